@@ -9,6 +9,8 @@ configure_file(output: 'config.h', configuration: config)
 
 strict = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla']
 sources = []
+# The lists of the families and the constructions, and of the words that choose among them.
+choices = configuration_data()
 subdir('base')
 subdir('numeric')
 subdir('formula')
@@ -25,6 +27,7 @@ subdir('render')
 subdir('web')
 subdir('learn')
 subdir('cli')
+configure_file(output: 'choices.h', configuration: choices)
 
 core = declare_dependency(
   link_with: static_library('nomo', sources, c_args: strict, dependencies: libraries + blas_headers),

@@ -128,6 +128,11 @@ char *phrases_find_language(const char *name, GError **error)
                      name, list, folder);
 }
 
+bool phrase_exists(const char *key)
+{
+    return g_hash_table_contains(english(), key);
+}
+
 const char *phrase_word(const char *key)
 {
     const char *template = g_hash_table_lookup(templates_with(key), key);

@@ -15,6 +15,8 @@ bool phrases_load(const char *path, Notes *notes, GError **error);
 /* The path of a catalogue that comes with nomo, by its name, such as "de". */
 char *phrases_find_language(const char *name, GError **error);
 
+bool phrase_exists(const char *key);
+
 /* A phrase that has no places, as plain text. */
 const char *phrase_word(const char *key);
 

@@ -2,7 +2,8 @@
 
 #include "base/arrays.h"
 
-Chart *chart_new(const ChartRequest *request, ChartKind kind, StepKind key, Paper paper, Box frame)
+Chart *chart_new(const ChartRequest *request, const char *kind, StepKind key, Paper paper,
+                 Box frame)
 {
     Chart *chart = g_rc_box_new(Chart);
     *chart = (Chart){.request = *request,
@@ -22,13 +23,6 @@ Chart *chart_new(const ChartRequest *request, ChartKind kind, StepKind key, Pape
     if (request->typical)
         g_array_ref(request->typical);
     return chart;
-}
-
-const char *chart_kind_name(ChartKind kind)
-{
-    static const char *const names[] = {
-        [KIND_ALIGNMENT] = "alignment", [KIND_POINTS] = "points", [KIND_GRID] = "grid"};
-    return names[kind];
 }
 
 Chart *chart_copy(Chart *master, GPtrArray *cases)

@@ -77,14 +77,16 @@ typedef struct {
     bool nears_jump; /* some case is to be read on both sides of a jump in a curve */
 } Accuracy;
 
+typedef struct Construction Construction;
 typedef struct Chart Chart;
 struct Chart {
     Chart *master; /* of a worked copy, which shares all that the cases do not change; else NULL */
     ChartRequest request;
-    ChartKind kind; /* its name in the geometry file; shared code goes by the steps and scales */
-    StepKind key;   /* the kind of step that the caption explains */
-    Box area;       /* a layout that keeps places for titles takes them out of it */
-    Box frame;      /* all that lies between the title and the caption */
+    const Construction *construction;
+    const char *kind; /* its name in the geometry file; shared code goes by the steps and scales */
+    StepKind key;     /* the kind of step that the caption explains */
+    Box area;         /* a layout that keeps places for titles takes them out of it */
+    Box frame;        /* all that lies between the title and the caption */
     /* The height of frame by which the steps and the order of the scales are chosen. It goes by the
      * paper alone, so that other words on the sheet only stretch the chart. */
     double planned_mm;
@@ -110,11 +112,9 @@ struct Chart {
     Page *page;
 };
 
-/* As kind="..." takes it. */
-const char *chart_kind_name(ChartKind kind);
-
 /* It has no scales yet. */
-Chart *chart_new(const ChartRequest *request, ChartKind kind, StepKind key, Paper paper, Box frame);
+Chart *chart_new(const ChartRequest *request, const char *kind, StepKind key, Paper paper,
+                 Box frame);
 
 /* A copy for these Cases, with no isopleths yet. It keeps `master` alive. */
 Chart *chart_copy(Chart *master, GPtrArray *cases);

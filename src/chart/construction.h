@@ -14,9 +14,16 @@ typedef enum {
     PREFERENCE_CUSTOM, /* the field expects it, as it does points for a probability */
 } Preference;
 
-typedef struct {
+/* Which of the Pins an author may give. */
+typedef enum {
+    PINS_NONE,
+    PINS_PLACES, /* place, direction and labels; and the names of the pivots */
+    PINS_AXES,   /* axis and spacing */
+} PinSet;
+
+struct Construction {
     const char *name;
-    ChartKind kind;
+    PinSet pins;
     StepKind key;       /* the kind of step that its caption explains */
     size_t most_bounds; /* that it places itself; shared code adds the scales of the others */
     size_t most_portrait_inputs; /* with more, the page is first tried in landscape */
@@ -25,6 +32,7 @@ typedef struct {
      * chosen none. 0 for no limit. */
     double poor_slip_share;
     bool rivals_every_kind; /* it is tried against a poor chart of another kind too */
+    bool is_quick;          /* enough to be tried only to check a piece of advice */
 
     Preference (*preference)(const Model *model);
 
@@ -41,4 +49,7 @@ typedef struct {
     /* After a chart was found wanting: whether the next `place` will give another. */
     bool (*try_another)(void *cache, const Chart *wanting);
     GDestroyNotify free_cache;
-} Construction;
+
+    /* The pins that would keep a variable's scale as it is, on the next sheet of a set. */
+    Pins (*pins_of)(const Chart *chart, const Scale *scale);
+};

@@ -23,9 +23,8 @@ typedef struct {
 enum { MOST_PARTS = 2 };
 
 struct Family {
-    const char *name;   /* its word in the schema */
-    const char *method; /* the key of its name among the phrases */
-    const char *ratio;  /* what the exponential of a slope is, as "Odds ratio"; may be NULL */
+    const char *name;  /* the value of `family` that asks for it */
+    const char *ratio; /* what the exponential of a slope is, as "Odds ratio"; may be NULL */
     size_t n_parts;
     FamilyPart parts[MOST_PARTS];
 

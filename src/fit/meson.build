@@ -34,13 +34,6 @@ sources += files(
   'design/spline.c',
   'equation/parameters.c',
   'equation/tested_equation.c',
-  'families/cox_regression.c',
-  'families/family_choice.c',
-  'families/life_regression.c',
-  'families/linear_regression.c',
-  'families/logistic_regression.c',
-  'families/pairs.c',
-  'families/typed_equation.c',
   'model/median_steps.c',
   'model/model_equations.c',
   'model/model_inputs.c',
@@ -78,3 +71,4 @@ sources += files(
   'validate/calibration_curve.c',
   'validate/validation.c',
 )
+subdir('families')

@@ -1,33 +1,12 @@
 #include "layout/alike.h"
 
 #include "base/arrays.h"
+#include "chart/construction.h"
 #include "layout/layout.h"
 
 #define SAME_PLACE_MM 0.5
 /* How much more reading error is worth a layout that the reader already knows. */
 #define MOST_COST 1.5
-
-static Pins grid_pins_of(const Scale *scale)
-{
-    if (scale->curves)
-        return (Pins){.axis = AXIS_CURVES};
-    const bool on_diagonal = scale->outward.x != 0 && scale->outward.y != 0;
-    return (Pins){.axis = on_diagonal           ? AXIS_ANY
-                          : scale_is_row(scale) ? AXIS_ACROSS
-                                                : AXIS_UPRIGHT,
-                  .spacing = scale->variable->pins.spacing};
-}
-
-static Pins pins_of(const Chart *chart, const Scale *scale)
-{
-    if (chart->key == STEP_CURVE)
-        return grid_pins_of(scale);
-    const Point first = scale_place(scale, scale->range.min),
-                last = scale_place(scale, scale->range.max);
-    return (Pins){.placed = true,
-                  .place = ((first.x + last.x) / 2 - chart->frame.left) / box_width(chart->frame),
-                  .direction = first.y > last.y ? DIRECTION_UP : DIRECTION_DOWN};
-}
 
 static bool stands_alike(const Chart *chart, const Chart *first)
 {
@@ -38,7 +17,8 @@ static bool stands_alike(const Chart *chart, const Chart *first)
             return false;
         if (!scale->variable)
             continue;
-        const Pins a = pins_of(chart, scale), b = pins_of(first, other);
+        const Pins a = first->construction->pins_of(chart, scale),
+                   b = first->construction->pins_of(first, other);
         if (a.direction != b.direction || a.axis != b.axis ||
             fabs(a.place - b.place) * box_width(chart->frame) > SAME_PLACE_MM)
             return false;
@@ -55,9 +35,7 @@ static void pin(Model *model, const Chart *first, const Pins *own)
         if (own) {
             variable->pins = own[i];
         } else if (scale) {
-            variable->pins = pins_of(first, scale);
-            if (variable->pins.placed && scale->straight && scale->outward.y == 0)
-                variable->pins.labels = scale->outward.x < 0 ? LABELS_LEFT : LABELS_RIGHT;
+            variable->pins = first->construction->pins_of(first, scale);
             if (variable_is_discrete(variable) || scale->turns->len > 0)
                 variable->pins.direction = 0;
         }
@@ -69,12 +47,13 @@ Chart *layout_alike(ChartRequest request, Model *model, SpecLook *look, const Ch
     const SpecLook asked = *look;
     g_autofree char *page = g_strdup_printf("%sx%smm", number_exact(first->page->width_mm).text,
                                             number_exact(first->page->height_mm).text);
+    g_autofree char *kind = g_strdup(first->kind);
     look->page = page;
     look->orientation = ORIENTATION_ANY;
-    look->kind = first->kind;
+    look->kind = kind;
     g_autoptr(Chart) chart = layout_chart(request, "", NULL, NULL, NULL);
-    if (chart && chart->key == first->key &&
-        (chart->key == STEP_STRAIGHTEDGE || chart->key == STEP_CURVE) &&
+    if (chart && first->construction->pins_of &&
+        chart->construction->pins_of == first->construction->pins_of &&
         !stands_alike(chart, first)) {
         g_autofree Pins *own = g_new(Pins, model->n_inputs + 1);
         for (size_t i = 0; i <= model->n_inputs; i++)

@@ -3,7 +3,7 @@
 #include "chart/labels/bound_scales.h"
 #include "chart/output/finish.h"
 #include "chart/text/caption.h"
-#include "layout/parallel/pins.h"
+#include "layout/common/pins.h"
 #include "layout/worked_sheet.h"
 #include "model/bound_results.h"
 
@@ -62,6 +62,14 @@ bool attempt_reads_poorly(const Attempt *attempt, const Chart *chart)
     return most > 0 && chart->accuracy.slip_share > most;
 }
 
+static Chart *blank_chart(const Attempt *attempt, const ChartRequest *request, Box frame)
+{
+    Chart *chart =
+        chart_new(request, attempt->kind, attempt->construction->key, attempt->page.paper, frame);
+    chart->construction = attempt->construction;
+    return chart;
+}
+
 static Chart *build(Attempt *attempt, const ChartRequest *request, Box frame, double planned_mm,
                     GError **error)
 {
@@ -71,8 +79,7 @@ static Chart *build(Attempt *attempt, const ChartRequest *request, Box frame, do
     double least_mm = INFINITY;
     g_autoptr(Chart) poor = NULL; /* the best so far that is true */
     for (size_t tries = 1;; tries++) {
-        g_autoptr(Chart) chart =
-            chart_new(request, construction->kind, construction->key, attempt->page.paper, frame);
+        g_autoptr(Chart) chart = blank_chart(attempt, request, frame);
         chart->planned_mm = planned_mm;
         g_autoptr(GError) failure = NULL;
         GError **fatal = poor ? NULL : error;
@@ -85,6 +92,7 @@ static Chart *build(Attempt *attempt, const ChartRequest *request, Box frame, do
                 poor = g_steal_pointer(&chart);
             }
             if (!attempt_reads_poorly(attempt, poor) || request->most_tries > 0 ||
+                !construction->try_another ||
                 !construction->try_another(attempt->cache, chart ? chart : poor))
                 return g_steal_pointer(&poor);
             continue;
@@ -127,9 +135,7 @@ static Chart *build_as_planned(Attempt *attempt, const ChartRequest *request, Bo
 
 static Caption *likely_caption(const Attempt *attempt, const ChartRequest *request, Box sheet)
 {
-    const Construction *construction = attempt->construction;
-    g_autoptr(Chart) blank =
-        chart_new(request, construction->kind, construction->key, attempt->page.paper, sheet);
+    g_autoptr(Chart) blank = blank_chart(attempt, request, sheet);
     blank->accuracy.error = 0.005 * range_span(request->model->results[0].variable.range);
     blank->accuracy.worst_error = 1.3 * blank->accuracy.error;
     return caption_new(blank, sheet);
@@ -201,10 +207,12 @@ static Orientation orientation_of(Attempt *attempt, const ChartRequest *request)
     return portrait ? ORIENTATION_PORTRAIT : ORIENTATION_LANDSCAPE;
 }
 
-Attempt *attempt_new(const Construction *construction, const ChartRequest *request)
+Attempt *attempt_new(const Construction *construction, const char *kind,
+                     const ChartRequest *request)
 {
     Attempt *attempt = g_new0(Attempt, 1);
     attempt->construction = construction;
+    attempt->kind = kind;
     const Model placed = placed_model(construction, request->model);
     if (placed.n_results < request->model->n_results)
         attempt->placed = (g_atomic_rc_box_dup)(sizeof placed, &placed);

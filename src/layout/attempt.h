@@ -6,6 +6,7 @@
 
 typedef struct {
     const Construction *construction;
+    const char *kind;
     void *cache;
     Model *placed;   /* as in a Chart */
     Chart *chart;    /* finished and painted; NULL if there is a failure */
@@ -16,7 +17,8 @@ typedef struct {
 } Attempt;
 
 /* Tries the pages that the request allows. */
-Attempt *attempt_new(const Construction *construction, const ChartRequest *request);
+Attempt *attempt_new(const Construction *construction, const char *kind,
+                     const ChartRequest *request);
 void attempt_free(Attempt *attempt);
 
 /* Tries larger ones. False, with any chart that it had, if none will do. */

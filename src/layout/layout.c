@@ -5,23 +5,20 @@
 
 #include "chart/reading/typical_cases.h"
 #include "chart/text/sentences.h"
+#include "choices.h"
 #include "layout/attempt.h"
-#include "layout/curved/curved.h"
-#include "layout/grid/back_to_back.h"
-#include "layout/grid/grid.h"
-#include "layout/parallel/parallel.h"
-#include "layout/points/points_chart.h"
-#include "layout/staged/staged.h"
 
-static const Construction *const constructions[] = {
-    &back_to_back_construction,
-    &parallel_construction,
-    &curved_construction,
-    &staged_construction,
-    &grid_construction,
-    &points_construction,
-    NULL,
-};
+/* They are listed in meson.build. */
+#define DECLARE(construction, kind) extern const Construction construction;
+#define CANDIDATE(construction, kind) {&(construction), kind},
+CONSTRUCTIONS(DECLARE)
+
+typedef struct {
+    const Construction *construction;
+    const char *kind;
+} Candidate;
+
+static const Candidate candidates[] = {CONSTRUCTIONS(CANDIDATE){0}};
 
 /* A chart that misses by no more has no need of a rival. */
 #define GOOD_MISS_MM 0.16
@@ -73,13 +70,13 @@ static bool is_rough(const Attempt *attempt)
            attempt->chart->steps->len > 1 && score(attempt) > 1;
 }
 
-static bool is_worth_trying(const Construction *rival, Preference preference, const Attempt *best)
+static bool is_worth_trying(const Candidate *rival, Preference preference, const Attempt *best)
 {
     if (preference == PREFERENCE_LAST)
         return false;
-    if (rival->kind == best->construction->kind)
+    if (g_str_equal(rival->kind, best->kind))
         return best->cramped || score(best) > 1;
-    return (rival->rivals_every_kind || best->construction->rivals_every_kind) &&
+    return (rival->construction->rivals_every_kind || best->construction->rivals_every_kind) &&
            (best->cramped || difficulty(best) > 1 || is_rough(best));
 }
 
@@ -87,12 +84,11 @@ static bool is_better(const Attempt *rival, const Attempt *best)
 {
     if (!rival->chart || !best || best->cramped)
         return rival->chart || (!best && rival->cramped);
-    if (rival->construction->kind != best->construction->kind &&
-        MAX(difficulty(rival), difficulty(best)) <= 1)
+    const bool same_kind = g_str_equal(rival->kind, best->kind);
+    if (!same_kind && MAX(difficulty(rival), difficulty(best)) <= 1)
         return rival->chart->accuracy.error < CLEARLY_LESS * best->chart->accuracy.error;
-    return rival->construction->kind == best->construction->kind
-               ? RIVAL_HANDICAP * score(rival) < score(best)
-               : RIVAL_HANDICAP * difficulty(rival) < difficulty(best);
+    return same_kind ? RIVAL_HANDICAP * score(rival) < score(best)
+                     : RIVAL_HANDICAP * difficulty(rival) < difficulty(best);
 }
 
 /* Larger pages are slow to try, so they wait until no rival is left for the page that was asked. */
@@ -110,27 +106,22 @@ static Attempt *first_enlarged(const Selection *selection)
  * others; or NULL. */
 static Attempt *select_among(Selection *selection, bool as_asked)
 {
-    const ChartKind asked = selection->request->look->kind;
+    const char *asked = selection->request->look->kind;
     Attempt *best = NULL;
     for (Preference preference = PREFERENCE_CUSTOM; preference > PREFERENCE_NEVER; preference--)
-        for (const Construction *const *each = constructions; *each; each++) {
-            if ((asked == KIND_DEFAULT || asked == (*each)->kind) != as_asked ||
-                attempt_preference(*each, selection->request->model) != preference)
+        for (const Candidate *each = candidates; each->construction; each++) {
+            if ((!asked || g_str_equal(asked, each->kind)) != as_asked ||
+                attempt_preference(each->construction, selection->request->model) != preference)
                 continue;
             if (best && best->cramped && preference == PREFERENCE_LAST)
                 best = first_enlarged(selection);
-            if (best && !is_worth_trying(*each, preference, best))
+            if (best && !is_worth_trying(each, preference, best))
                 continue;
-            Attempt *attempt = attempt_new(*each, selection->request);
+            Attempt *attempt = attempt_new(each->construction, each->kind, selection->request);
             g_ptr_array_add(selection->attempts, attempt);
             best = is_better(attempt, best) ? attempt : best;
         }
     return best && best->cramped ? first_enlarged(selection) : best;
-}
-
-static const char *kind_name(const Attempt *attempt)
-{
-    return chart_kind_name(attempt->construction->kind);
 }
 
 /* Gives the reason of the construction that was preferred or, if that could not be true, of the one
@@ -152,7 +143,7 @@ static Attempt *refuse(const Selection *selection, const Attempt *other, GError 
             text, "the chart does not fit on %s, nor on any page up to a0: ", page ? page : "a4");
     g_string_append(text, failure->message);
     if (other)
-        g_string_append_printf(text, "; use kind=\"%s\"", kind_name(other));
+        g_string_append_printf(text, "; use kind=\"%s\"", other->kind);
     if (other && other->enlarged && page)
         g_string_append_printf(text, " and page=\"%s\"", other->page.name);
     return FAIL_NULL(error, (ErrorCode)failure->code, "%s", text->str);
@@ -169,8 +160,8 @@ static Attempt *choose(Selection *selection, Notes *notes, GError **error)
         /* A kind that the model has, but that would be false, gives way to one that is true. */
         if (!best || first->failure->code != ERROR_UNTRUE)
             return refuse(selection, best, error);
-        notes_add(notes, "with kind=\"%s\", %s; so it is drawn with kind=\"%s\"", kind_name(first),
-                  first->failure->message, kind_name(best));
+        notes_add(notes, "with kind=\"%s\", %s; so it is drawn with kind=\"%s\"", first->kind,
+                  first->failure->message, best->kind);
     }
     if (best->enlarged && selection->request->look->page)
         return FAIL_NULL(error, ERROR_NO_ROOM,
@@ -240,13 +231,14 @@ static void explain(GString *text, const Selection *selection, const Attempt *be
         explain_attempt(text, attempt);
         g_string_append_c(text, '\n');
     }
-    for (const Construction *const *each = constructions; *each; each++) {
+    for (const Candidate *each = candidates; each->construction; each++) {
         bool tried = false;
         for (size_t i = 0; i < selection->attempts->len; i++)
-            tried |= ((const Attempt *)selection->attempts->pdata[i])->construction == *each;
+            tried |= ((const Attempt *)selection->attempts->pdata[i])->construction ==
+                     each->construction;
         if (!tried)
-            g_string_append_printf(text, "  -  %s: %s\n", (*each)->name,
-                                   attempt_preference(*each, model) == PREFERENCE_NEVER
+            g_string_append_printf(text, "  -  %s: %s\n", each->construction->name,
+                                   attempt_preference(each->construction, model) == PREFERENCE_NEVER
                                        ? "does not suit this model"
                                        : "not needed");
     }
@@ -283,18 +275,16 @@ Chart *layout_chart(ChartRequest request, const char *path, Notes *notes, GStrin
 
 bool layout_is_quickly_found(ChartRequest request)
 {
-    static const Construction *const quick[] = {&back_to_back_construction, &parallel_construction,
-                                                &grid_construction};
     const Model *model = request.model;
     g_autoptr(GArray) typical = model_is_additive(model) ? typical_cases_new(model, NULL) : NULL;
     request.typical = typical;
     request.most_tries = 2;
     bool found = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(quick) && !found; i++) {
-        if (model->obstacle || (typical && typical->len == 0) ||
-            attempt_preference(quick[i], model) == PREFERENCE_NEVER)
+    for (const Candidate *each = candidates; each->construction && !found; each++) {
+        if (!each->construction->is_quick || model->obstacle || (typical && typical->len == 0) ||
+            attempt_preference(each->construction, model) == PREFERENCE_NEVER)
             continue;
-        Attempt *attempt = attempt_new(quick[i], &request);
+        Attempt *attempt = attempt_new(each->construction, each->kind, &request);
         found = attempt->chart != NULL;
         attempt_free(attempt);
     }

@@ -1,3 +1,14 @@
+# The constructions: the folder that defines FOLDER_construction, and the value of `kind` that asks
+# for it. Of two that suit a model equally, the earlier is tried first.
+constructions = [
+  ['back_to_back', 'alignment'],
+  ['parallel', 'alignment'],
+  ['curved', 'alignment'],
+  ['staged', 'alignment'],
+  ['grid', 'grid'],
+  ['points', 'points'],
+]
+
 sources += files(
   'alike.c',
   'attempt.c',
@@ -5,61 +16,15 @@ sources += files(
   'layout.c',
   'page_choice.c',
   'worked_sheet.c',
-  'curved/curve_error.c',
-  'curved/curve_fit.c',
-  'curved/curve_objective.c',
-  'curved/curve_search.c',
-  'curved/curved.c',
-  'curved/curves.c',
-  'curved/holds.c',
-  'curved/initial_guess.c',
-  'curved/levenberg_marquardt.c',
-  'curved/relation_samples.c',
-  'curved/shape_penalties.c',
-  'grid/plan/arrangement.c',
-  'grid/back_to_back.c',
-  'grid/contours.c',
-  'grid/curve_spacing.c',
-  'grid/curve_tracing.c',
-  'grid/grid.c',
-  'grid/plan/grid_plan.c',
-  'grid/grid_lines.c',
-  'grid/hatching.c',
-  'grid/input_curves.c',
-  'grid/panel.c',
-  'grid/panel_frames.c',
-  'grid/panel_scales.c',
-  'grid/plan/panel_tree.c',
-  'grid/polyline.c',
-  'grid/plan/rewrites.c',
-  'grid/plan/split.c',
-  'grid/thinning.c',
-  'parallel/chain.c',
-  'parallel/parallel.c',
-  'parallel/pins.c',
-  'parallel/plan.c',
-  'parallel/plan_search.c',
-  'parallel/plan_starts.c',
-  'parallel/stops.c',
-  'parallel/title_bands.c',
-  'points/folded_row.c',
-  'points/interaction_rows.c',
-  'points/points_chart.c',
-  'staged/forms/algebra.c',
-  'staged/forms/approximation.c',
-  'staged/forms/decompose.c',
-  'staged/forms/fitted_pair.c',
-  'staged/forms/form_cases.c',
-  'staged/forms/forms.c',
-  'staged/forms/homogeneous_curve.c',
-  'staged/forms/pivots.c',
-  'staged/forms/quantity.c',
-  'staged/forms/separate_variable.c',
-  'staged/forms/stages.c',
-  'staged/placed_stages.c',
-  'staged/placement_objective.c',
-  'staged/placement_search.c',
-  'staged/stage_geometry.c',
-  'staged/stage_scales.c',
-  'staged/staged.c',
 )
+subdir('common')
+
+entries = []
+kinds = []
+foreach construction : constructions
+  subdir(construction[0])
+  entries += 'X(@0@_construction, "@1@")'.format(construction[0], construction[1])
+  kinds += construction[1] in kinds ? [] : construction[1]
+endforeach
+choices.set('CONSTRUCTIONS(X)', ' '.join(entries))
+choices.set_quoted('KIND_WORDS', '|'.join(kinds))

@@ -11,7 +11,7 @@ typedef struct {
 } TestRatios;
 
 typedef struct {
-    const char *method; /* the key of the family's name: see base/phrases.h */
+    const char *family; /* its name; NULL if there is no fit */
     bool curves_chosen, firth;
     double ridge; /* the penalty, or NaN */
     size_t n_rows, n_dropped;

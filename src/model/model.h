@@ -125,7 +125,7 @@ struct Model {
 
     /* For print. */
     GPtrArray *equations; /* Expr: the equation, then the definitions that it uses */
-    Evidence evidence;    /* of a fit; an equation has no `method` */
+    Evidence evidence;    /* of a fit; an equation has no `family` */
 
     /* Of a fit: up to a few thousand of its rows, spread evenly over the table, as cases. */
     double *rows;

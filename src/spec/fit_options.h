@@ -6,14 +6,12 @@
 
 #include <glib.h>
 
-/* The place of the family's word in the schema. The others follow these, and need no name here. */
-typedef enum { FAMILY_DEFAULT, FAMILY_LINEAR } FamilyChoice;
 typedef enum { SHAPE_GIVEN, SHAPE_AUTO, SHAPE_CURVES } Shape;
 typedef enum { PENALTY_NONE, PENALTY_FIRTH, PENALTY_RIDGE } Penalty;
 
 typedef struct {
     SpecText formula;
-    FamilyChoice family;
+    char *family;
     GArray *cuts;  /* double, rising */
     GArray *times; /* double, rising: those that a censored outcome has a chance of lasting to */
     Shape shape;

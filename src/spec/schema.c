@@ -1,5 +1,6 @@
 #include "spec/schema.h"
 
+#include "choices.h"
 #include "spec/spec_fields.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@
 #define VARIABLE(field) .offset = offsetof(SpecVariable, field)
 
 const Attribute nomogram_attributes[] = {
-    {"kind", VALUE_CHOICE, LOOK(kind), "alignment|points|grid", "the kind of chart", .least = 1},
+    {"kind", VALUE_WORD, LOOK(kind), KIND_WORDS, "the kind of chart"},
     {"title", VALUE_TEXT, LOOK(title), "TEXT", "the heading"},
     {"page", VALUE_TEXT, LOOK(page), "SIZE", "a5 to a0, letter, legal, tabloid, or as 174x120mm"},
     {"orientation", VALUE_CHOICE, LOOK(orientation), "portrait|landscape",
@@ -65,8 +66,7 @@ const Attribute data_attributes[] = {
 };
 
 const Attribute model_attributes[] = {
-    {"family", VALUE_CHOICE, MODEL(family),
-     "linear|logistic|ordinal|pairs|cox|lognormal|weibull|normal", "the kind of model", .least = 1},
+    {"family", VALUE_WORD, MODEL(family), FAMILY_WORDS, "the kind of model"},
     {"cuts", VALUE_NUMBERS, MODEL(cuts), "LIST", "turn a numeric outcome into classes"},
     {"times", VALUE_NUMBERS, MODEL(times), "LIST", "draw the chance of lasting beyond these times"},
     {"event", VALUE_TEXT, MODEL(event), "LEVEL", "the outcome whose probability is drawn"},

@@ -9,7 +9,6 @@
 #include "spec/fit_options.h"
 #include "table/formats/table_options.h"
 
-typedef enum { KIND_DEFAULT, KIND_ALIGNMENT, KIND_POINTS, KIND_GRID } ChartKind;
 typedef enum { ORIENTATION_ANY, ORIENTATION_PORTRAIT, ORIENTATION_LANDSCAPE } Orientation;
 typedef enum { SWITCH_OPEN, SWITCH_NO, SWITCH_YES } OpenSwitch;
 typedef enum { ORDER_BEST, ORDER_GIVEN } InputOrder;
@@ -92,7 +91,7 @@ typedef struct {
 
 /* The attributes of <nomogram>. */
 typedef struct {
-    ChartKind kind;
+    char *kind;
     char *title;
     char *page;
     Orientation orientation;

@@ -22,7 +22,9 @@ def general(key):
 def test_every_key_that_is_used_exists_and_every_key_is_used():
     named = re.findall(rf'"((?:{"|".join(CATALOGUE.sections())})\.[a-z0-9_]+)"', CODE)
     called = re.findall(r'phrase_\w+\(\s*"([^"]*)"', CODE)
-    assert {*named, *called} == {general(key) for key in TEMPLATES}
+    families = re.findall(r"\['(\w+)',", (ROOT / "src/fit/families/meson.build").read_text())
+    by_name = {f"method.{family}" for family in families} & set(TEMPLATES)
+    assert {*named, *called, *by_name} == {general(key) for key in TEMPLATES}
 
 
 def test_a_call_fills_every_place_of_its_template():

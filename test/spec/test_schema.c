@@ -157,9 +157,9 @@ static void test_what_is_read_is_written_back(void)
     g_autoptr(GError) error = NULL;
     g_autoptr(Spec) spec = spec_parse("c.xml", text, strlen(text), &error);
     g_assert_no_error(error);
-    g_assert_cmpuint(spec->look.kind, ==, KIND_POINTS);
+    g_assert_cmpstr(spec->look.kind, ==, "points");
     g_assert_cmpuint(spec->look.omit, ==, PART_KEY | PART_NOTES);
-    g_assert_cmpuint(spec->model.family, ==, FAMILY_LINEAR + 3);
+    g_assert_cmpstr(spec->model.family, ==, "pairs");
     g_assert_cmpuint(spec->model.penalty, ==, PENALTY_RIDGE);
     g_assert_cmpuint(spec_input(spec, "a")->effect, ==, EFFECT_DECREASING);
     g_autofree char *written = spec_write(spec, &error);

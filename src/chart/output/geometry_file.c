@@ -148,7 +148,7 @@ json_t *chart_geometry(const Chart *chart, size_t page_number)
     for (size_t i = 0; i < chart->isopleths->len; i++)
         json_array_append_new(isopleths, json_isopleth(chart, chart->isopleths->pdata[i]));
     return json_pack(
-        "{ss so sI so* so so* so* so so}", "kind", chart_kind_name(chart->kind), "page",
+        "{ss so sI so* so so* so* so so}", "kind", chart->kind, "page",
         json_point((Point){chart->page->width_mm, chart->page->height_mm}), "page_number",
         (json_int_t)page_number, "reading_error",
         json_real(number_round(rounded ? chart->accuracy.rounded_error : chart->accuracy.error, 4)),

@@ -41,10 +41,17 @@ static char *rows_text(const char *key, const char *rows, size_t count)
     return phrase_text(key, "rows", rows, "count", count_text(count).text, NULL);
 }
 
+static char *method_name(const Evidence *fit)
+{
+    if (fit->typed)
+        return phrase_text(fit->n_parameters > 0 ? "method.parameters" : "method.equation", NULL);
+    g_autofree char *own = g_strconcat("method.", fit->family, NULL);
+    return phrase_text(phrase_exists(own) ? own : "method.other", "family", fit->family, NULL);
+}
+
 static char *method_sentence(const Evidence *fit, DecimalMark mark)
 {
-    g_autofree char *method =
-        g_strdup(phrase_word(fit->n_parameters > 0 ? "method.parameters" : fit->method));
+    g_autofree char *method = method_name(fit);
     if (fit->curves_chosen)
         reword(&method, phrase_text("method.curves", "method", method, NULL));
     if (fit->firth)
@@ -162,7 +169,7 @@ GPtrArray *fit_sentences(const Model *model, DecimalMark mark)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
     const Evidence *fit = &model->evidence;
-    if (!fit->method)
+    if (!fit->family)
         return sentences;
     g_ptr_array_add(sentences, method_sentence(fit, mark));
     if (fit->weights)

@@ -368,7 +368,7 @@ bool dot_choose(const Table *table, DotRequest request, Use *uses, Notes *notes,
             add_candidate(&choice, i, uses[i]);
         choice.may_separate |= request.regression_only && uses[i] == USE_OUTCOME &&
                                model->penalty == PENALTY_NONE && model->shape == SHAPE_GIVEN &&
-                               model->family != FAMILY_LINEAR;
+                               g_strcmp0(model->family, "linear") != 0;
         if (use_is_outcome(uses[i]) && !choice.outcome &&
             !(choice.outcome = table_column_at(table, i, NULL)) &&
             !(choice.outcome = classes = table_factor(table, table_name(table, i), NULL)))

@@ -197,7 +197,6 @@ static Worksheet *intervals(const Fit *fit, size_t part G_GNUC_UNUSED, size_t re
 
 const Family family_cox = {
     .name = "cox",
-    .method = "method.cox",
     .ratio = "Hazard ratio",
     .n_parts = 1,
     .parts = {{.note = "Estimates are in log hazard; tied times follow Efron's rule."}},

@@ -1,21 +1,20 @@
 #include "fit/families/family_choice.h"
 
+#include "choices.h"
 #include "fit/data/dataset_read.h"
 #include "fit/data/outcome.h"
 
 #include <math.h>
 
-/* In the order of their words in the schema. */
-#define FAMILIES(X)    \
-    X(family_linear)   \
-    X(family_logistic) \
-    X(family_ordinal)  \
-    X(family_pairs) X(family_cox) X(family_lognormal) X(family_weibull) X(family_normal)
-
-#define DECLARE(family) extern const Family family;
-#define ADDRESS(family) &(family),
+/* They are listed in meson.build. */
+#define DECLARE(family, word) extern const Family family;
+#define ENTRY(family, word) {&(family), word},
 FAMILIES(DECLARE)
-static const Family *const families[] = {FAMILIES(ADDRESS)};
+
+static const struct {
+    const Family *family;
+    const char *word;
+} families[] = {FAMILIES(ENTRY)};
 
 /* No word chooses it. */
 extern const Family family_equation;
@@ -25,8 +24,9 @@ static const Family *choose(const Dataset *data)
     const FitOptions *options = data->options;
     if (data->spec->equation.text)
         return &family_equation;
-    if (options->family != FAMILY_DEFAULT)
-        return families[options->family - FAMILY_LINEAR];
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
+        if (g_strcmp0(options->family, families[i].word) == 0)
+            return families[i].family;
     if (data->status)
         return options->bounds ? &family_lognormal : &family_cox;
     if (data->condition)

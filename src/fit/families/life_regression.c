@@ -313,8 +313,9 @@ static Worksheet *intervals(const Fit *fit, size_t part G_GNUC_UNUSED, size_t re
     .score_fit = score_fit, .add_results = add_results, .intervals = intervals
 
 const Family family_lognormal = {LIFE_FAMILY("lognormal", read_logarithm, normal_life),
-                                 .method = "method.lognormal", .ratio = "Time ratio"};
+                                 .ratio = "Time ratio"};
 const Family family_weibull = {LIFE_FAMILY("weibull", read_logarithm, extreme_value_life),
-                               .method = "method.weibull", .ratio = "Time ratio"};
-const Family family_normal = {LIFE_FAMILY("normal", read_normal, normal_life),
-                              .method = "method.normal"};
+                               .ratio = "Time ratio"};
+const Family family_normal = {
+    LIFE_FAMILY("normal", read_normal, normal_life),
+};

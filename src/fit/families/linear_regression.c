@@ -34,7 +34,6 @@ static Worksheet *intervals(const Fit *fit, size_t part G_GNUC_UNUSED, size_t re
 
 const Family family_linear = {
     .name = "linear",
-    .method = "method.linear",
     .n_parts = 1,
     .takes_bound = true,
     .takes_shapes = true,

@@ -93,14 +93,12 @@ static Worksheet *intervals(const Fit *fit, size_t part, size_t result)
     .intervals = intervals
 
 const Family family_logistic = {
-    LOGIT_FAMILY("logistic"), .method = "method.logistic", .takes_event = true,
-    .takes_firth = true,      .takes_no_intercept = true,  .read_outcome = read_outcome,
-    .add_results = add_event,
+    LOGIT_FAMILY("logistic"),   .takes_event = true,          .takes_firth = true,
+    .takes_no_intercept = true, .read_outcome = read_outcome, .add_results = add_event,
 };
 
 const Family family_ordinal = {
     LOGIT_FAMILY("ordinal"),
-    .method = "method.ordinal",
     .read_outcome = outcome_read_classes,
     .name_intercept = threshold_name,
     .add_results = add_thresholds,

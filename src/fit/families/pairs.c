@@ -134,7 +134,6 @@ static Worksheet *intervals(const Fit *fit, size_t part, size_t result)
 
 const Family family_pairs = {
     .name = "pairs",
-    .method = "method.pairs",
     .ratio = "Odds ratio",
     .n_parts = N_PAIRS,
     .parts = {{"A", "Nomogram A: class 1 against class 3", "Estimates are in log odds of class 3."},

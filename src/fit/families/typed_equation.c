@@ -105,7 +105,6 @@ static Model *model(const Fit *fit, Notes *notes, GError **error)
  * bias. */
 const Family family_equation = {
     .name = "equation",
-    .method = "method.equation",
     .n_parts = 1,
     .takes_bound = true,
     .read_outcome = read_outcome,

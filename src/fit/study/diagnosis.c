@@ -66,9 +66,8 @@ static void check_family(const Dataset *data, Notes *notes)
 {
     const Variable *outcome = &data->outcome.variable;
     const FitOptions *options = data->options;
-    if (data->family->takes_event && options->family == FAMILY_DEFAULT && !options->event &&
-        !data->condition && !variable_is_discrete(outcome) &&
-        (outcome->range.min != 0 || outcome->range.max != 1))
+    if (data->family->takes_event && !options->family && !options->event && !data->condition &&
+        !variable_is_discrete(outcome) && (outcome->range.min != 0 || outcome->range.max != 1))
         notes_add(notes,
                   "'%s' has only two values, so the model is of the probability that it is %s; "
                   "--family linear fits it as a number",
@@ -81,9 +80,9 @@ static void check_codes(const Dataset *data, Notes *notes)
     enum { MOST_CODES = 7, LEAST_ROWS_EACH = 3 };
     const Variable *outcome = &data->outcome.variable;
     const Range range = outcome->range;
-    if (data->kind != OUTCOME_NUMBER || data->options->family != FAMILY_DEFAULT ||
-        outcome_is_transformed(data) || outcome->unit || (range.min != 0 && range.min != 1) ||
-        range_span(range) >= MOST_CODES || (double)data->n_rows < LEAST_ROWS_EACH * range.max)
+    if (data->kind != OUTCOME_NUMBER || data->options->family || outcome_is_transformed(data) ||
+        outcome->unit || (range.min != 0 && range.min != 1) || range_span(range) >= MOST_CODES ||
+        (double)data->n_rows < LEAST_ROWS_EACH * range.max)
         return;
     for (size_t row = 0; row < data->n_rows; row++)
         if (data->y[row] != floor(data->y[row]))

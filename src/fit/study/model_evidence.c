@@ -63,7 +63,7 @@ void model_add_evidence(Model *model, const Study *study)
     const FitOptions *given = data->options;
     const double *of = study->validation ? study->validation->metrics.of : study->metrics.of;
     model->evidence = (Evidence){
-        .method = data->family->method,
+        .family = data->family->name,
         .curves_chosen = given->shape != SHAPE_GIVEN,
         .firth = given->penalty == PENALTY_FIRTH,
         .ridge = given->penalty == PENALTY_RIDGE ? fit_lambda(given) : NAN,

@@ -1,13 +1,13 @@
-#include "layout/curved/curved.h"
-
+/* An alignment chart of three fitted curves, for any smooth model of two inputs. */
+#include "chart/construction.h"
 #include "chart/labels/bands.h"
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/side_headings.h"
 #include "chart/labels/tick_labels.h"
 #include "chart/reading/accuracy.h"
+#include "layout/common/pins.h"
 #include "layout/curved/curve_fit.h"
 #include "layout/curved/curved_tuning.h"
-#include "layout/parallel/pins.h"
 
 #define LEAST_SIDE_MM 30.0
 #define HEADING_GAP_MM 4.0
@@ -155,11 +155,12 @@ static Preference preference(const Model *model)
 
 const Construction curved_construction = {
     .name = "three curves",
-    .kind = KIND_ALIGNMENT,
+    .pins = PINS_PLACES,
     .key = STEP_STRAIGHTEDGE,
     .most_portrait_inputs = CURVED_INPUTS,
     .good_input_share = 0.43,
     .preference = preference,
     .place = place,
+    .pins_of = pins_of_place,
     .free_cache = (GDestroyNotify)curved_fit_free,
 };

@@ -1,12 +1,17 @@
-#include "layout/grid/grid.h"
-
+/* A grid chart: panels with families of curves, read along lines parallel to the page's edges.
+ *
+ *     split.c, panel_tree.c   take the formula apart into functions of two quantities
+ *     grid_plan.c             graduates each quantity, and ranks the trees by their reading error
+ *     arrangement.c           puts the panels in rows and columns, and panel_frames.c on the page
+ *     panel_scales.c          adds the steps, with input_curves.c, contours.c and hatching.c */
+#include "chart/construction.h"
 #include "chart/curve_family.h"
 #include "chart/reading/accuracy.h"
+#include "layout/common/pins.h"
 #include "layout/grid/panel_scales.h"
 #include "layout/grid/plan/arrangement.h"
 #include "layout/grid/plan/grid_tuning.h"
 #include "layout/grid/plan/split.h"
-#include "layout/parallel/pins.h"
 #include "numeric/jumps.h"
 #include "numeric/sort.h"
 
@@ -99,7 +104,7 @@ static AxisSteps steps_of_input(const FormCases *cases, size_t index)
 
 static bool is_pinned(const Model *model)
 {
-    return pins_find(model, KIND_GRID) != NULL;
+    return pins_find(model, PINS_AXES) != NULL;
 }
 
 static bool has_one_result(const Model *model)
@@ -244,14 +249,27 @@ static Preference preference(const Model *model)
                : PREFERENCE_FALLBACK;
 }
 
+static Pins pins_of(const Chart *chart G_GNUC_UNUSED, const Scale *scale)
+{
+    if (scale->curves)
+        return (Pins){.axis = AXIS_CURVES};
+    const bool on_diagonal = scale->outward.x != 0 && scale->outward.y != 0;
+    return (Pins){.axis = on_diagonal           ? AXIS_ANY
+                          : scale_is_row(scale) ? AXIS_ACROSS
+                                                : AXIS_UPRIGHT,
+                  .spacing = scale->variable->pins.spacing};
+}
+
 const Construction grid_construction = {
     .name = "families of curves",
-    .kind = KIND_GRID,
+    .pins = PINS_AXES,
     .key = STEP_CURVE,
     .poor_slip_share = 0.018,
     .rivals_every_kind = true,
+    .is_quick = true,
     .preference = preference,
     .place = place,
+    .pins_of = pins_of,
     .suits_portrait = suits_portrait,
     .try_another = try_another,
     .free_cache = cache_free,

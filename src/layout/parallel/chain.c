@@ -4,8 +4,8 @@
 #include "chart/labels/end_notes.h"
 #include "chart/labels/tick_labels.h"
 #include "chart/reading/typical_cases.h"
-#include "layout/parallel/pins.h"
-#include "layout/parallel/title_bands.h"
+#include "layout/common/pins.h"
+#include "layout/common/title_bands.h"
 #include "model/result_sums.h"
 
 /* The last digits of a fit vary by processor, and must not steer the search. */
@@ -149,7 +149,7 @@ Clearance chain_pivot_clearance(const Chart *chart, double span)
 
 static bool has_twin_inputs(const Model *model, const ChainTerm *terms)
 {
-    if (model->n_terms != 2 || pins_find(model, KIND_ALIGNMENT))
+    if (model->n_terms != 2 || pins_find(model, PINS_PLACES))
         return false;
     const Variable *a = &model->inputs[model->terms[0].input],
                    *b = &model->inputs[model->terms[1].input];

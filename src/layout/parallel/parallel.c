@@ -3,11 +3,11 @@
 #include "chart/labels/bands.h"
 #include "chart/pivot_names.h"
 #include "chart/reading/accuracy.h"
+#include "layout/common/pins.h"
+#include "layout/common/title_bands.h"
 #include "layout/parallel/chain.h"
 #include "layout/parallel/parallel_tuning.h"
-#include "layout/parallel/pins.h"
 #include "layout/parallel/stops.h"
-#include "layout/parallel/title_bands.h"
 #include "model/result_sums.h"
 #include "model/sample_cases.h"
 
@@ -297,10 +297,12 @@ static Preference preference(const Model *model)
 /* Its scales are as long as their effects allow, so a short one is no sign of a poor chart. */
 const Construction parallel_construction = {
     .name = "parallel scales",
-    .kind = KIND_ALIGNMENT,
+    .pins = PINS_PLACES,
     .key = STEP_STRAIGHTEDGE,
     .most_bounds = 1,
     .most_portrait_inputs = 3,
+    .is_quick = true,
     .preference = preference,
     .place = place,
+    .pins_of = pins_of_place,
 };

@@ -3,7 +3,5 @@
 
 #include "chart/construction.h"
 
-extern const Construction parallel_construction;
-
 /* Fails if a straight scale turns back so often that two branches need the same side. */
 bool parallel_check_branches(Scale *scale, GError **error);

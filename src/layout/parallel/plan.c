@@ -1,8 +1,8 @@
 #include "layout/parallel/plan.h"
 
 #include "base/number.h"
+#include "layout/common/pins.h"
 #include "layout/parallel/parallel_tuning.h"
-#include "layout/parallel/pins.h"
 #include "numeric/arithmetic.h"
 
 #include <math.h>

@@ -1,7 +1,8 @@
-#include "layout/points/points_chart.h"
-
+/* The points chart of a sum of terms: a points scale, a row for each input, the total, and a row
+ * for each result. */
 #include "base/arrays.h"
 #include "base/phrases.h"
+#include "chart/construction.h"
 #include "chart/labels/bands.h"
 #include "chart/labels/data_spread.h"
 #include "chart/labels/end_notes.h"
@@ -462,9 +463,9 @@ static Preference preference(const Model *model)
     return model->suits_points || fitted_interaction ? PREFERENCE_CUSTOM : PREFERENCE_LAST;
 }
 
+/* It shortens the chart's frame to the height that it uses. */
 const Construction points_construction = {
     .name = "rows of points",
-    .kind = KIND_POINTS,
     .key = STEP_SCORE,
     .most_bounds = G_MAXSIZE,
     .preference = preference,

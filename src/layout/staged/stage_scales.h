@@ -1,7 +1,7 @@
 /* From a Placement to the scales, titles and steps of a Chart. */
 #pragma once
 
-#include "layout/parallel/title_bands.h"
+#include "layout/common/title_bands.h"
 #include "layout/staged/placed_stages.h"
 
 typedef struct {

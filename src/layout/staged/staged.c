@@ -1,6 +1,12 @@
-#include "layout/staged/staged.h"
-
+/* An alignment chart in stages, for a model that is no plain sum: products within sums, sums within
+ * products, and parts in two variables, joined by pivots.
+ *
+ * forms/ takes the equation apart, orders its steps and gives the pivots their ranges.
+ * stage_geometry.c reduces a layout to a few numbers, placement_objective.c gives their cost, and
+ * placement_search.c searches for the least. placed_stages.c puts the outcome on the page,
+ * and stage_scales.c adds its scales to the chart. */
 #include "base/names.h"
+#include "chart/construction.h"
 #include "chart/reading/accuracy.h"
 #include "layout/staged/forms/forms.h"
 #include "layout/staged/placement_objective.h"
@@ -352,12 +358,13 @@ static Preference preference(const Model *model)
 
 const Construction staged_construction = {
     .name = "stages",
-    .kind = KIND_ALIGNMENT,
+    .pins = PINS_PLACES,
     .key = STEP_STRAIGHTEDGE,
     .most_portrait_inputs = 2,
     .good_input_share = 0.43,
     .preference = preference,
     .place = place,
+    .pins_of = pins_of_place,
     .try_another = try_another,
     .free_cache = staging_free,
 };

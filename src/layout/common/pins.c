@@ -1,4 +1,4 @@
-#include "layout/parallel/pins.h"
+#include "layout/common/pins.h"
 
 #include "base/error.h"
 #include "chart/labels/bands.h"
@@ -10,15 +10,26 @@
 #define PLACE_TOLERANCE 0.005
 #define EDGE_AIR_MM 3.5
 
-const Variable *pins_find(const Model *model, ChartKind kind)
+const Variable *pins_find(const Model *model, PinSet set)
 {
     for (size_t i = 0; i < model->n_inputs + model->n_results; i++) {
         const Pins pins = model_variable(model, i)->pins;
-        if (kind == KIND_GRID ? pins.axis || pins.spacing
-                              : pins.placed || pins.direction || pins.labels)
+        if (set == PINS_AXES ? pins.axis || pins.spacing
+                             : pins.placed || pins.direction || pins.labels)
             return model_variable(model, i);
     }
     return NULL;
+}
+
+Pins pins_of_place(const Chart *chart, const Scale *scale)
+{
+    const Point first = scale_place(scale, scale->range.min),
+                last = scale_place(scale, scale->range.max);
+    const LabelSide side = scale->outward.x < 0 ? LABELS_LEFT : LABELS_RIGHT;
+    return (Pins){.placed = true,
+                  .place = ((first.x + last.x) / 2 - chart->frame.left) / box_width(chart->frame),
+                  .direction = first.y > last.y ? DIRECTION_UP : DIRECTION_DOWN,
+                  .labels = scale->straight && scale->outward.y == 0 ? side : LABELS_ANY};
 }
 
 double pins_front_mm(const Chart *chart, const Variable *variable)
@@ -84,9 +95,8 @@ static bool check_scale(const Chart *chart, const Scale *scale, GError **error)
 static bool check_pivot_names(const Chart *chart, GError **error)
 {
     g_auto(GStrv) names = pivot_names_given(chart->request.look);
-    if (names && chart->kind != KIND_ALIGNMENT)
-        return FAIL(error, ERROR_INPUT, "a %s chart does not take pivot-names",
-                    chart_kind_name(chart->kind));
+    if (names && chart->construction->pins != PINS_PLACES)
+        return FAIL(error, ERROR_INPUT, "a %s chart does not take pivot-names", chart->kind);
     size_t count = 0;
     for (size_t i = 0; names && i < chart->scales->len; i++) {
         const Scale *scale = chart_scale(chart, i);
@@ -107,16 +117,16 @@ static bool check_pivot_names(const Chart *chart, GError **error)
 
 bool pins_check(const Chart *chart, GError **error)
 {
-    const Variable *pinned = pins_find(chart->request.model, KIND_GRID);
-    if (pinned && chart->key != STEP_CURVE)
+    const Variable *pinned = pins_find(chart->request.model, PINS_AXES);
+    if (pinned && chart->construction->pins != PINS_AXES)
         return FAIL(error, ERROR_INPUT,
                     "'%s' has an axis or a spacing, which only a chart with curves takes",
                     pinned->name);
-    pinned = pins_find(chart->request.model, KIND_ALIGNMENT);
-    if (pinned && chart->kind != KIND_ALIGNMENT)
+    pinned = pins_find(chart->request.model, PINS_PLACES);
+    if (pinned && chart->construction->pins != PINS_PLACES)
         return FAIL(error, ERROR_INPUT,
                     "'%s' has a place, direction or labels, which a %s chart does not take",
-                    pinned->name, chart_kind_name(chart->kind));
+                    pinned->name, chart->kind);
     for (size_t i = 0; pinned && i < chart->scales->len; i++) {
         const Scale *scale = chart_scale(chart, i);
         /* Of several scales of one variable, the first has its name and its pins. */

@@ -1,11 +1,14 @@
-/* What the author has fixed of an alignment chart's scales. A construction treats each pin as a
+/* What the author has fixed of a chart's scales. A construction treats each pin as a
  * strong wish; pins_check then refuses a chart that does not meet them all. */
 #pragma once
 
-#include "chart/chart.h"
+#include "chart/construction.h"
 
-/* A variable with some pin for an alignment chart, or for a grid; or NULL. */
-const Variable *pins_find(const Model *model, ChartKind kind);
+/* A variable with some pin of that set, or NULL. */
+const Variable *pins_find(const Model *model, PinSet set);
+
+/* A Construction's `pins_of`, for PINS_PLACES. */
+Pins pins_of_place(const Chart *chart, const Scale *scale);
 
 /* Where on the page the middle of a variable's scale is to stand, or NaN if it is free. Near an
  * edge, that is as far out as leaves room for its labels. */

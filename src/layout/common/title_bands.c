@@ -1,4 +1,4 @@
-#include "layout/parallel/title_bands.h"
+#include "layout/common/title_bands.h"
 
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/side_headings.h"

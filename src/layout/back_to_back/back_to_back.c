@@ -1,5 +1,5 @@
-#include "layout/grid/back_to_back.h"
-
+/* The chart of one input whose result only rises or only falls: two scales on one line. */
+#include "chart/construction.h"
 #include "chart/labels/bands.h"
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/side_headings.h"
@@ -123,10 +123,11 @@ static Preference preference(const Model *model)
 
 const Construction back_to_back_construction = {
     .name = "two scales back to back",
-    .kind = KIND_ALIGNMENT,
+    .pins = PINS_PLACES,
     .key = STEP_RULE,
     .most_portrait_inputs = 1,
     .most_bounds = G_MAXSIZE,
+    .is_quick = true,
     .preference = preference,
     .place = place,
 };

@@ -1,0 +1,3 @@
+sources += files(
+  'back_to_back.c',
+)

@@ -1,0 +1,4 @@
+sources += files(
+  'pins.c',
+  'title_bands.c',
+)
