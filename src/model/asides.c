@@ -11,8 +11,8 @@ static Function *by_unit(const Variable *variable, Notes *notes, GError **error)
     const char *own = variable->unit ? variable->unit : "1";
     Conversion conversion;
     g_autoptr(GError) failure = NULL;
-    if (conversion_find(&conversion, own, variable->aside_unit, variable->name, variable->label,
-                        &failure) &&
+    if (conversion_find(&conversion, own, variable->aside_unit, variable->name,
+                        variable_subject(variable), &failure) &&
         conversion.match != UNITS_UNKNOWN) {
         if (conversion.reading)
             notes_add(notes, "the second scale takes '%s' %s", variable->name, conversion.reading);

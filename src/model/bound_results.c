@@ -1,6 +1,5 @@
 #include "model/bound_results.h"
 
-#include "base/phrases.h"
 #include "model/model_finish.h"
 
 #include <math.h>
@@ -42,9 +41,8 @@ bool model_add_bound(Model *model, double share, DecimalMark mark, Function *of_
     *bound = (Result){.kind = RESULT_BOUND, .share = share, .to_main = function_ref(to_main)};
     Variable *variable = &bound->variable;
     variable->name = name;
-    variable->label =
-        phrase_text(share <= 0.5 ? "result.lower_bound" : "result.upper_bound", "percent",
-                    number_typeset(100 - 100 * share, 10, mark).text, NULL);
+    variable->estimand = (Estimand){share <= 0.5 ? ESTIMAND_LOWER_BOUND : ESTIMAND_UPPER_BOUND,
+                                    .number = number_typeset(100 - 100 * share, 10, mark)};
     variable->unit = g_strdup(main->variable.unit);
     if (main->to_sum) {
         bound->of_sum = function_compose(of_main, main->of_sum);

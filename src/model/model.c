@@ -46,10 +46,8 @@ static void free_contents(Model *model)
     model_free(model->stepwise);
     for (size_t i = 0; i < model->n_inputs; i++)
         variable_clear(&model->inputs[i]);
-    for (size_t i = 0; i < model->n_results; i++) {
+    for (size_t i = 0; i < model->n_results; i++)
         variable_clear(&model->results[i].variable);
-        g_free(model->results[i].class_name);
-    }
     for (size_t i = 0; i < model->n_terms; i++)
         function_unref(model->terms[i].score);
     g_free(model->terms);

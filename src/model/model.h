@@ -16,6 +16,9 @@
 
 #include <stdint.h>
 
+/* In the equation of one of a pair of models: P(class = 3). */
+#define PAIR_CLASS "class"
+
 enum { MOST_PARTNERS = 2, MOST_EQUATIONS = 12 };
 
 /* What one scale adds to the sum. All the terms of a formula in one variable are one Term.
@@ -34,8 +37,8 @@ bool term_reads(const Term *term, size_t input);
 
 typedef enum {
     RESULT_VALUE,
-    RESULT_PROBABILITY, /* its label says of what */
-    RESULT_BOUND,       /* the value that a stated share of tests exceeds */
+    RESULT_PROBABILITY,
+    RESULT_BOUND, /* the value that a stated share of tests exceeds */
 } ResultKind;
 
 typedef struct Model Model;
@@ -61,7 +64,6 @@ typedef struct {
      * for a main result and a remoteness, which may be NULL. */
     double share;
     Function *to_main, *for_leverage;
-    char *class_name; /* in one of a pair of models: the class that it is the probability of */
 
     /* The rest is for a result of one of several equations. It has a link only if it shares the
      * main result's sum. */
@@ -85,7 +87,7 @@ typedef struct {
 void requirement_clear(Requirement *requirement);
 
 struct Model {
-    char *title;       /* may be NULL */
+    char *title;       /* the author's; may be NULL */
     bool suits_points; /* a points chart is its usual form, as for a probability */
     Variable *inputs;
     size_t n_inputs;

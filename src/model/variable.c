@@ -19,6 +19,7 @@ static void levels_free(Level *levels, size_t count)
 void variable_clear(Variable *variable)
 {
     g_free(variable->name);
+    g_free(variable->estimand.subject);
     g_free(variable->label);
     g_free(variable->unit);
     g_free(variable->symbol);

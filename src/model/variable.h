@@ -37,8 +37,25 @@ typedef struct {
     double size, offset; /* the results are offset + size × a whole number; 0 if they are uneven */
 } Rounding;
 
+typedef enum {
+    ESTIMAND_NONE,
+    ESTIMAND_MEDIAN,      /* of the `subject` */
+    ESTIMAND_LOWER_BOUND, /* which `number` per cent of tests exceed */
+    ESTIMAND_UPPER_BOUND,
+    ESTIMAND_EVENT, /* the probability that the `subject` holds */
+    ESTIMAND_CLASS, /* the probability of the class with that `number`, called `subject` */
+} EstimandKind;
+
+/* What a result tells of a fit's outcome. It takes the place of a label: see page/model_words.h. */
+typedef struct {
+    EstimandKind kind;
+    char *subject;
+    Numeral number;
+} Estimand;
+
 typedef struct {
     char *name;
+    Estimand estimand;
     char *label, *unit;    /* may be NULL */
     char *symbol;          /* f'_c, with _ and ^ for scripts; NULL to print the name */
     Range range;           /* of a discrete variable: 0 to n_levels - 1 */
@@ -78,6 +95,12 @@ typedef struct {
 static inline bool variable_is_discrete(const Variable *variable)
 {
     return variable->n_levels > 0;
+}
+
+/* What the author calls the quantity, even if the variable is its median. May be NULL. */
+static inline const char *variable_subject(const Variable *variable)
+{
+    return variable->label ? variable->label : variable->estimand.subject;
 }
 
 /* The value itself, or the nearest whole number if the variable takes no others. */

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/phrases.h"
 #include "formula/expr.h"
+#include "page/model_words.h"
 #include "page/styled.h"
 
 #include <string.h>
@@ -270,9 +271,9 @@ static char *spaced_words(const char *text)
 }
 
 /* A reader needs the name to follow the equation, unless the label already says it. */
-static bool name_adds_to_label(const Variable *variable)
+static bool name_adds_to_label(const Variable *variable, const char *label)
 {
-    const char *name = variable->name, *label = variable->label;
+    const char *name = variable->name;
     if (variable->symbol)
         return strcmp(variable->symbol, label) != 0;
     if (strpbrk(name, " ()<>=/"))
@@ -289,13 +290,14 @@ static bool name_adds_to_label(const Variable *variable)
 
 char *markup_title(const Variable *variable)
 {
-    const char *label = variable->label, *unit = variable->unit;
+    g_autofree char *label = variable_label(variable);
+    const char *unit = variable->unit;
     const bool labelled = label && *label;
     g_autofree char *name = markup_name(variable);
     GString *title = g_string_new(NULL);
     if (labelled)
         append_escaped(title, label, label + strlen(label));
-    if (!labelled || name_adds_to_label(variable))
+    if (!labelled || name_adds_to_label(variable, label))
         g_string_append_printf(title, "%s%s", labelled ? ", " : "", name);
     if (unit && *unit) {
         g_autofree char *as_typed = g_markup_printf_escaped("(%s)", unit);

@@ -2,6 +2,7 @@ sources += files(
   'escape.c',
   'latex.c',
   'markup.c',
+  'model_words.c',
   'page.c',
   'paper.c',
   'styled.c',

@@ -5,6 +5,7 @@
 #include "chart/text/case_values.h"
 #include "page/markup.h"
 #include "page/maths/typeset_formula.h"
+#include "page/model_words.h"
 #include "report/companion_numbers.h"
 #include "report/value_tables.h"
 
@@ -195,9 +196,10 @@ static void add_tables(Document *document, const Companion *companion, bool seve
     /* The title of one of a pair says which classes it parts. */
     g_autofree char *own =
         phrase_text("tables.inputs_of", "name", model->results->variable.name, NULL);
-    document_heading(document, model->pair[0] && model->title ? model->title
-                               : several                      ? own
-                                                              : phrase_word("tables.inputs"));
+    g_autofree char *title = model_title(model);
+    document_heading(document, model->pair[0] ? title
+                               : several      ? own
+                                              : phrase_word("tables.inputs"));
     add_key(document, companion, mark);
     add_definitions(document, model);
     companion_level_values(document, model, mark);

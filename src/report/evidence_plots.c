@@ -6,6 +6,7 @@
 #include "model/result_sums.h"
 #include "numeric/sort.h"
 #include "page/markup.h"
+#include "page/model_words.h"
 #include "plot/figures.h"
 #include "report/companion.h"
 #include "report/lasting_calibration.h"
@@ -186,7 +187,9 @@ static Figure *forecast_figure(PlotKind kind, const char *title, Scored scored,
         for (size_t i = 0; i < (models->len > 1 ? 1 : model->n_results); i++) {
             const Variable *result = &model->results[i].variable;
             Forecast forecast = forecast_above(scored, forecasts->len, storage);
-            forecast.series.name = result->label ? result->label : result->name;
+            char *label = variable_label(result);
+            g_ptr_array_add(storage, label);
+            forecast.series.name = label ? label : result->name;
             g_array_append_val(forecasts, forecast);
         }
     }

@@ -1,5 +1,6 @@
 #include "fit/model/fitted_model.h"
 #include "page/markup.h"
+#include "page/model_words.h"
 #include "web/web_source.h"
 
 /* Takes `markup`. */
@@ -81,9 +82,9 @@ static json_t *json_variable(const Variable *variable, char *symbol, Range range
 {
     json_t *levels = json_array(), *bands = json_array(), *breaks = json_array();
     for (size_t i = 0; i < variable->n_levels; i++) {
-        g_autofree char *label = variable_level_text(variable, i, mark);
+        g_autofree char *text = variable_level_text(variable, i, mark);
         json_array_append_new(
-            levels, json_pack("{ss ss}", "name", variable->levels[i].name, "label", label));
+            levels, json_pack("{ss ss}", "name", variable->levels[i].name, "label", text));
     }
     for (const Band *band = variable->bands; band < variable->bands + variable->n_bands; band++)
         json_array_append_new(
@@ -93,9 +94,10 @@ static json_t *json_variable(const Variable *variable, char *symbol, Range range
     for (size_t i = 0; variable->breaks && i < variable->breaks->len; i++)
         json_array_append_new(breaks, json_real(g_array_index(variable->breaks, double, i)));
     g_autofree char *marked = g_strdup(symbol);
+    g_autofree char *label = variable_label(variable);
     return json_pack("{ss ss ss* so so so* sf sf so* so* sb sb so so so}", "markup", marked, "name",
-                     variable->name, "label", variable->label, "symbol", json_plain(symbol),
-                     "title", json_plain(markup_title(variable)), "unit",
+                     variable->name, "label", label, "symbol", json_plain(symbol), "title",
+                     json_plain(markup_title(variable)), "unit",
                      variable->unit ? json_plain(markup_unit(variable->unit)) : NULL, "min",
                      MAX(range.min, -G_MAXDOUBLE), "max", MIN(range.max, G_MAXDOUBLE), "floor",
                      variable->has_floor ? json_real(variable->floor) : NULL, "cap",

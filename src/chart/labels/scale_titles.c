@@ -4,6 +4,7 @@
 #include "chart/labels/end_notes.h"
 #include "chart/labels/side_headings.h"
 #include "page/markup.h"
+#include "page/model_words.h"
 
 #include <string.h>
 
@@ -57,7 +58,8 @@ Block *title_block(const Chart *chart, const Variable *variable, double wrap_mm,
     g_autofree char *title = title_markup(variable);
     g_autoptr(GString) markup = g_string_new(title);
     /* Over a scale, the symbol and the unit have a line of their own. */
-    g_autofree char *label = g_markup_escape_text(variable->label ? variable->label : "", -1);
+    g_autofree char *plain = variable_label(variable);
+    g_autofree char *label = g_markup_escape_text(plain ? plain : "", -1);
     const size_t length = strlen(label);
     if (align == ALIGN_CENTRE && !variable->aside_unit && length > 0 &&
         g_str_has_prefix(title, label) && g_str_has_prefix(title + length, ", "))

@@ -7,6 +7,7 @@
 #include "chart/text/sentences.h"
 #include "page/markup.h"
 #include "page/maths/typeset_formula.h"
+#include "page/model_words.h"
 
 #include <string.h>
 
@@ -239,8 +240,9 @@ static void add_title(Caption *caption, const Chart *chart, double width_mm, boo
 {
     const ChartRequest *request = &chart->request;
     g_autoptr(GString) text = g_string_new(NULL);
-    if (request->model->title && *request->model->title && chart_shows(chart, PART_TITLE))
-        phrase_join(text, "join.titles", g_markup_escape_text(request->model->title, -1));
+    g_autofree char *name = model_title(request->model);
+    if (name && *name && chart_shows(chart, PART_TITLE))
+        phrase_join(text, "join.titles", g_markup_escape_text(name, -1));
     if (request->subtitle)
         phrase_join(text, "join.titles", g_strdup(request->subtitle));
     const size_t number = model_part_number(request->model, request->model->results->variable.name);

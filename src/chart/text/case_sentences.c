@@ -7,6 +7,7 @@
 #include "model/cases/rounding.h"
 #include "model/points.h"
 #include "page/markup.h"
+#include "page/model_words.h"
 
 static void say_points(GString *text, const Chart *chart, const Case *worked)
 {
@@ -111,7 +112,8 @@ static void say_verdict(GString *text, const Chart *chart, const Case *worked)
     }
     if (!best)
         return;
-    g_autofree char *name = markup_bold(g_markup_escape_text(best->class_name, -1));
+    g_autofree char *plain = estimand_class_name(&best->variable.estimand);
+    g_autofree char *name = markup_bold(g_markup_escape_text(plain, -1));
     g_autofree char *value = result_value_markup(chart->request.theme, best, largest);
     phrase_say(text, "case.verdict", "class", name, "probability", value, "letter",
                sheet ? "B" : "A", NULL);

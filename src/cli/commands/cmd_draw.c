@@ -1,6 +1,7 @@
 #include "chart/output/geometry_file.h"
 #include "cli/charts.h"
 #include "cli/output.h"
+#include "page/model_words.h"
 #include "report/companion.h"
 #include "web/web_page.h"
 
@@ -71,7 +72,8 @@ static bool run(Call *call, GError **error)
         return false;
     g_ptr_array_extend(pages, tables, NULL, NULL);
     const Model *first = source->models->pdata[0];
-    const char *title = call->spec->look.title ? call->spec->look.title : first->title;
+    g_autofree char *own = model_title(first);
+    const char *title = call->spec->look.title ? call->spec->look.title : own;
     return output_pages(call, pages, title, error) &&
            write_web_pages(call, source, charts, pages, title, error) &&
            write_geometry(call, charts, error);

@@ -30,9 +30,10 @@ static bool add_event(Model *model, const Fit *fit, size_t part, const double *p
     const Dataset *data = fit->data;
     const bool cut = data->options->cuts != NULL;
     char *name = cut ? threshold_name(data, 1) : g_strdup(data->outcome.variable.name);
-    if (!model_add_probability(model, data, name, probability_label(data, 1, cut), 1, 0,
-                               fitted_log_odds(fit, part, predicted, 0, 1), error))
+    if (!model_add_probability(model, data, name, 1, 0, fitted_log_odds(fit, part, predicted, 0, 1),
+                               error))
         return false;
+    probability_describe(model, data, 1, cut);
     model_add_logit_equations(model, fit->parts[part], (Expr *[]){probability_expr(data, 1, cut)});
     return true;
 }
@@ -68,11 +69,13 @@ static bool add_thresholds(Model *model, const Fit *fit, size_t part, const doub
     const Dataset *data = fit->data;
     const Regression *regression = fit->parts[part];
     const Range fitted = fitted_log_odds(fit, part, predicted, 0, data->n_classes - 1);
-    for (size_t c = 1; c < data->n_classes; c++)
-        if (!model_add_probability(
-                model, data, threshold_name(data, c), probability_label(data, c, true), 1,
-                regression->estimates[c - 1] - regression->estimates[0], fitted, error))
+    for (size_t c = 1; c < data->n_classes; c++) {
+        if (!model_add_probability(model, data, threshold_name(data, c), 1,
+                                   regression->estimates[c - 1] - regression->estimates[0], fitted,
+                                   error))
             return false;
+        probability_describe(model, data, c, true);
+    }
     add_classes(model, data, regression);
     Expr *chances[MOST_CLASSES];
     for (size_t c = 1; c < data->n_classes; c++)

@@ -1,6 +1,5 @@
 /* Four classes by two logistic regressions: class 1 against class 3, and class 2 against class 4.
  * One ordinal model of the same rows is fitted beside them, for comparison. */
-#include "base/phrases.h"
 #include "fit/data/outcome.h"
 #include "fit/model/fitted_model.h"
 #include "fit/uncertainty.h"
@@ -107,22 +106,14 @@ static bool add_results(Model *model, const Fit *fit, size_t part, const double 
     const Range fitted = fitted_log_odds(fit, part, predicted, part, part + 2);
     for (size_t side = 0; side < 2; side++) {
         const size_t c = part + 2 - 2 * side;
-        g_autofree char *text = class_label(data, c, NULL);
-        const Numeral number = number_exact((double)c + 1);
         if (!model_add_probability(
                 model, data, g_strdup_printf("%s class %zu", data->outcome.variable.name, c + 1),
-                phrase_text("result.class_probability", "number", number.text, "name", text, NULL),
                 side ? -1 : 1, 0, fitted, error))
             return false;
-        model->results[side].class_name =
-            phrase_text("result.class", "number", number.text, "name", text, NULL);
+        model->results[side].variable.estimand =
+            (Estimand){ESTIMAND_CLASS, class_label(data, c, NULL), number_exact((double)c + 1)};
     }
-    g_autofree char *title = model->title;
-    model->title = phrase_text(title ? "pair.title_after" : "pair.title", "title",
-                               title ? title : "", "letter", part ? "B" : "A", "lower",
-                               part ? "2" : "1", "higher", part ? "4" : "3", NULL);
-    Expr *higher = expr_binary(EXPR_EQUAL, expr_name(phrase_word("result.class_name")),
-                               expr_number((double)part + 3));
+    Expr *higher = expr_binary(EXPR_EQUAL, expr_name(PAIR_CLASS), expr_number((double)part + 3));
     model_add_logit_equations(model, fit->parts[part], (Expr *[]){expr_call("P", higher)});
     return true;
 }

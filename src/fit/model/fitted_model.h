@@ -49,16 +49,15 @@ void model_add_sum_equations(Model *model, const Regression *regression, const G
 Range fitted_log_odds(const Fit *fit, size_t part, const double *predicted, size_t bottom,
                       size_t top);
 
-/* The probability logistic(sign × sum + offset), over the `fitted` sums. Takes over both strings.
- */
-bool model_add_probability(Model *model, const Dataset *data, char *name, char *label, double sign,
+/* The probability logistic(sign × sum + offset), over the `fitted` sums. Takes over `name`. */
+bool model_add_probability(Model *model, const Dataset *data, char *name, double sign,
                            double offset, Range fitted, GError **error);
 
 /* Takes over `chances`, the left side for each threshold. */
 void model_add_logit_equations(Model *model, const Regression *regression, Expr *const *chances);
 
-/* "P(low = 1)" or, `at_least`, "P(FR ≥ 120 min)". A label follows the author's, if there is one. */
-char *probability_label(const Dataset *data, size_t class_index, bool at_least);
+/* Says what the last result is the probability of: "low = 1" or, `at_least`, "FR ≥ 120 min". */
+void probability_describe(Model *model, const Dataset *data, size_t class_index, bool at_least);
 Expr *probability_expr(const Dataset *data, size_t class_index, bool at_least);
 
 /* A class as a chart shows it: by its label or, of cuts, with the unit. There `text`, unless it is

@@ -1,7 +1,6 @@
 /* The results of a censored outcome: its median, and its chances of lasting. */
 #include "fit/model/fitted_model.h"
 
-#include "base/phrases.h"
 #include "model/model_finish.h"
 #include "model/result_sums.h"
 
@@ -23,8 +22,8 @@ bool model_add_median(Model *model, const Dataset *data, Function *of_sum, Funct
     result->of_sum = of_sum, result->to_sum = to_sum;
     result->variable.unit = g_strdup(outcome->unit);
     variable_apply_spec(&result->variable, given);
-    g_free(result->variable.label);
-    result->variable.label = phrase_text("result.median", "name", label_of(data), NULL);
+    g_clear_pointer(&result->variable.label, g_free);
+    result->variable.estimand = (Estimand){ESTIMAND_MEDIAN, .subject = g_strdup(label_of(data))};
     SpecVariable ends = given ? *given : (SpecVariable){.min = NAN, .max = NAN};
     ends.place = given ? given->place : data->options->formula.place;
     if (isfinite(limits.min))

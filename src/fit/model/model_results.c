@@ -1,7 +1,6 @@
 /* The results of a fitted Model: a value and its bound, or probabilities and classes. */
 #include "fit/model/fitted_model.h"
 
-#include "base/phrases.h"
 #include "formula/worksheet.h"
 #include "model/bound_results.h"
 #include "model/cases/case.h"
@@ -113,7 +112,7 @@ static char *condition_label(const Dataset *data)
     return label;
 }
 
-char *probability_label(const Dataset *data, size_t class_index, bool at_least)
+void probability_describe(Model *model, const Dataset *data, size_t class_index, bool at_least)
 {
     const Variable *outcome = &data->outcome.variable;
     const GArray *cuts = data->options->cuts;
@@ -122,12 +121,15 @@ char *probability_label(const Dataset *data, size_t class_index, bool at_least)
     g_autofree char *value = class_label(data, class_index, cut.text);
     const char *name = outcome->label ? outcome->label : outcome->name;
     const char *label = data->spec->result ? data->spec->result->label : NULL;
-    if (at_least)
-        return g_strdup_printf("P(%s ≥ %s)", label ? label : name, value);
+    Variable *chance = &model->results[model->n_results - 1].variable;
     g_autofree char *event =
         data->condition ? condition_label(data) : g_strdup_printf("%s = %s", name, value);
-    return label ? g_strdup_printf("%s, P(%s)", label, event)
-                 : phrase_text("result.probability_that", "event", event, NULL);
+    if (at_least)
+        chance->label = g_strdup_printf("P(%s ≥ %s)", label ? label : name, value);
+    else if (label)
+        chance->label = g_strdup_printf("%s, P(%s)", label, event);
+    else
+        chance->estimand = (Estimand){ESTIMAND_EVENT, .subject = g_steal_pointer(&event)};
 }
 
 /* A <case> in a tail asks for the scale to reach it. Settles the last result on the way. */
@@ -158,7 +160,7 @@ Range usual_probabilities(Model *model, const Spec *spec, Range fitted)
     return with_cases(model, spec, usual);
 }
 
-bool model_add_probability(Model *model, const Dataset *data, char *name, char *label, double sign,
+bool model_add_probability(Model *model, const Dataset *data, char *name, double sign,
                            double offset, Range fitted, GError **error)
 {
     const SpecVariable *given = data->spec->result;
@@ -168,8 +170,7 @@ bool model_add_probability(Model *model, const Dataset *data, char *name, char *
     if (data->family->takes_event && !data->options->cuts)
         variable_apply_spec(variable, given);
     g_clear_pointer(&variable->unit, g_free);
-    g_free(variable->label);
-    variable->label = label;
+    g_clear_pointer(&variable->label, g_free);
     if (given && (given->min < 0 || given->min >= 1 || given->max <= 0 || given->max > 1))
         return FAIL(error, ERROR_INPUT,
                     "%s: the result is a probability, so its min and max must lie between 0 and 1",

@@ -70,8 +70,8 @@ static bool read_quantity(const Variable *variable, const char *text, double *va
           g_regex_match_simple("^([^-−–0-9]|1/\\pL|10[\\^⁻²³⁴-⁹])", parts[2], 0, 0)))
         return true;
     Conversion conversion;
-    if (!conversion_find(&conversion, parts[2], variable->unit, variable->name, variable->label,
-                         error)) {
+    if (!conversion_find(&conversion, parts[2], variable->unit, variable->name,
+                         variable_subject(variable), error)) {
         g_prefix_error(error, "'%s' is given as %s, but the chart takes it in %s: ", variable->name,
                        text, variable->unit);
         return false;
