@@ -4,11 +4,11 @@ sources += files(
   'names.c',
   'notes.c',
   'number.c',
+  'parallel_work.c',
   'phrases.c',
   'resource.c',
   'unit_spelling.c',
   'units.c',
-  'work.c',
 )
 
 # English is compiled in, so that a sheet can always be worded.

@@ -1,6 +1,6 @@
 /* Gives a scale its ticks, branch by branch, and the path that is drawn through them. */
 #include "chart/flat_stretches.h"
-#include "chart/result_steps.h"
+#include "chart/rounded_result_scale.h"
 #include "numeric/sort.h"
 
 /* A curve is drawn as chords that stray no further from it. */

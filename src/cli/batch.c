@@ -1,8 +1,8 @@
 #include "cli/batch.h"
 
 #include "base/phrases.h"
-#include "cli/call.h"
-#include "cli/file.h"
+#include "cli/file_identity.h"
+#include "cli/run_command.h"
 
 #include <string.h>
 

@@ -2,11 +2,11 @@
 
 #include "base/phrases.h"
 #include "chart/text/case_values.h"
-#include "layout/alike.h"
-#include "layout/each_advice.h"
 #include "layout/layout.h"
+#include "layout/matching_sheets.h"
+#include "layout/sheet_per_value_advice.h"
 #include "layout/worked_sheet.h"
-#include "model/equation/variants.h"
+#include "model/equation/equation_per_sheet.h"
 #include "render/image_file.h"
 
 enum { MOST_SCHEDULED = 5000 };

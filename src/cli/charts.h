@@ -1,7 +1,7 @@
 /* From a source to the sheets that are drawn of it. */
 #pragma once
 
-#include "cli/source.h"
+#include "cli/load_models.h"
 
 /* The Charts of the source, with their cases drawn: one for each model, or for each value of an
  * input with each="...". With --cases, one for each row instead. The source must outlive them.

@@ -1,13 +1,13 @@
 /* How a command declares itself, and what it is handed when it is called.
  *
- * main.c finds the Command; arguments.c sorts the command line against its options; call.c reads
- * the SOURCE's description and checks every output; and only then is `run` called. Afterwards the
- * notes and any error are printed, and ERROR_USAGE becomes exit status 2, any other error 1. */
+ * main.c finds the Command; arguments.c sorts the command line against its options; run_command.c
+ * reads the SOURCE's description and checks every output; and only then is `run` called. Afterwards
+ * the notes and any error are printed, and ERROR_USAGE becomes exit status 2, any other error 1. */
 #pragma once
 
 #include "base/error.h"
 #include "base/notes.h"
-#include "base/work.h"
+#include "base/parallel_work.h"
 #include "page/theme.h"
 #include "spec/spec.h"
 

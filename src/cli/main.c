@@ -2,10 +2,10 @@
  * is UTF-8. */
 #include "base/names.h"
 #include "cli/batch.h"
-#include "cli/call.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/memory.h"
+#include "cli/run_command.h"
 #include "config.h"
 
 #include <cblas.h>

@@ -1,7 +1,7 @@
 #include "cli/output.h"
 
-#include "cli/call.h"
-#include "cli/file.h"
+#include "cli/file_identity.h"
+#include "cli/run_command.h"
 #include "render/render.h"
 
 #include <errno.h>

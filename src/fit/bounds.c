@@ -1,7 +1,7 @@
 #include "fit/bounds.h"
 
-#include "fit/data/counts.h"
-#include "formula/worksheet.h"
+#include "fit/data/frequency_weights.h"
+#include "formula/internal_formulas.h"
 #include "numeric/distribution.h"
 #include "numeric/sort.h"
 

@@ -3,7 +3,7 @@
 
 #include "fit/metrics.h"
 #include "fit/regression/regression.h"
-#include "formula/worksheet.h"
+#include "formula/internal_formulas.h"
 #include "model/model.h"
 
 typedef struct Fit Fit;

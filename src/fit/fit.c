@@ -1,8 +1,8 @@
 #include "fit/fit.h"
 
-#include "fit/effects.h"
+#include "fit/monotone_effects.h"
 #include "fit/regression/series_errors.h"
-#include "fit/shape/shape.h"
+#include "fit/shape/auto_shape.h"
 
 #include "numeric/distribution.h"
 

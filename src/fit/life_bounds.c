@@ -1,6 +1,6 @@
 #include "fit/life_bounds.h"
 
-#include "formula/worksheet.h"
+#include "formula/internal_formulas.h"
 #include "numeric/distribution.h"
 
 #include <cblas.h>

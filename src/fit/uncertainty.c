@@ -1,6 +1,6 @@
 #include "fit/uncertainty.h"
 
-#include "fit/data/counts.h"
+#include "fit/data/frequency_weights.h"
 #include "fit/data/series.h"
 #include "numeric/arithmetic.h"
 #include "numeric/bisection.h"

@@ -1,7 +1,7 @@
 /* What the operators and the functions of an expression compute. */
 #pragma once
 
-#include "formula/expr_code.h"
+#include "formula/expr_ops.h"
 
 typedef struct {
     const char *name;

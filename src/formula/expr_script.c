@@ -1,7 +1,7 @@
 /* Printing an expression as JavaScript. It goes by the Program, in which the names, levels and
  * functions are already bound. */
 #include "formula/builtins.h"
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 
 static void write_lookup(const void *data, Script *script)
 {

@@ -3,7 +3,7 @@
 #include "chart/labels/bound_scales.h"
 #include "chart/output/finish.h"
 #include "chart/text/caption.h"
-#include "layout/common/pins.h"
+#include "layout/common/scale_constraints.h"
 #include "layout/worked_sheet.h"
 #include "model/bound_results.h"
 

@@ -1,7 +1,7 @@
 /* One construction, tried on page after page until its chart and its caption fit. */
 #pragma once
 
-#include "chart/construction.h"
+#include "chart/construction_interface.h"
 #include "layout/page_choice.h"
 
 typedef struct {

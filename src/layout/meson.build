@@ -10,11 +10,11 @@ constructions = [
 ]
 
 sources += files(
-  'alike.c',
   'attempt.c',
-  'each_advice.c',
   'layout.c',
+  'matching_sheets.c',
   'page_choice.c',
+  'sheet_per_value_advice.c',
   'worked_sheet.c',
 )
 subdir('common')

@@ -1,7 +1,7 @@
 sources += files(
-  'catalogue.c',
-  'entry.c',
+  'compared_model.c',
   'fold_predictions.c',
+  'learner_names.c',
   'baseline/baseline_columns.c',
   'baseline/baseline_predict.c',
   'baseline/baseline_read.c',
@@ -14,9 +14,9 @@ sources += files(
   'describe/description_report.c',
   'describe/ranks.c',
   'learners/adaboost.c',
+  'learners/bagging_voting_stacking.c',
   'learners/cart.c',
   'learners/chart_learner.c',
-  'learners/ensemble.c',
   'learners/feature_bins.c',
   'learners/feature_matrix.c',
   'learners/forest.c',
@@ -30,6 +30,6 @@ sources += files(
   'learners/xgboost.c',
   'tune/bayes.c',
   'tune/population.c',
-  'tune/tuning.c',
+  'tune/tune_settings.c',
   'tune/tuning_trials.c',
 )

@@ -1,6 +1,6 @@
 #include "model/model.h"
 
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 #include <math.h>
 #include <stdint.h>
 #include <string.h>

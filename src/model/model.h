@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 #include "formula/expr.h"
-#include "model/evidence.h"
+#include "model/fit_statistics.h"
 #include "model/variable.h"
 
 #include <stdint.h>
@@ -111,7 +111,7 @@ struct Model {
     Function *solution;
 
     /* Cases, one after another as doubles, at which to check the model besides any sample: see
-     * landmarks.h. They may break a requirement, or have a result out of range. Never NULL. */
+     * boundary_cases.h. They may break a requirement, or have a result out of range. Never NULL. */
     GArray *landmarks;
     /* Why no scale or table can show it, as with too many steps, though its cases can be worked; or
      * NULL. Such a model has no terms. */

@@ -81,8 +81,8 @@ typedef struct {
     GArray *ticks;                  /* double, given by hand; may be NULL */
     bool levels_are_marks;          /* so their labels may hold symbols, as a note may */
     char *aside_unit, *aside_label; /* of a second scale; the unit may be "", or the label NULL */
-    Function *aside;                /* its value, monotone over the range; see asides.h */
-    Level *marks;                   /* named values */
+    Function *aside; /* its value, monotone over the range; see second_scales_and_marks.h */
+    Level *marks;    /* named values */
     size_t n_marks;
     Band *bands;
     size_t n_bands;

@@ -1,7 +1,7 @@
 /* The functions of function.h that are made from others: compositions, slices, multiples and
  * inverses. */
 #include "numeric/function.h"
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 
 #include <string.h>
 

@@ -70,7 +70,7 @@ Function *function_holding(Function *function, Function *other);
 
 double function_at(const Function *function, const double *args);
 
-/* Writes what a FunctionBody does, for the web page: see script.h. */
+/* Writes what a FunctionBody does, for the web page: see javascript_writer.h. */
 typedef struct Script Script;
 typedef void FunctionScript(const void *data, Script *script);
 

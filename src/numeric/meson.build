@@ -3,11 +3,11 @@ sources += files(
   'derived_functions.c',
   'distribution.c',
   'function.c',
+  'javascript_writer.c',
   'jumps.c',
   'lookup.c',
   'newton.c',
   'roots.c',
-  'scale_parameter.c',
-  'script.c',
+  'scale_mapping.c',
   'sort.c',
 )

@@ -1,7 +1,7 @@
 /* A level bar for each of some names. */
 #include "plot/axis.h"
-#include "plot/figures.h"
-#include "plot/name_list.h"
+#include "plot/category_axis.h"
+#include "plot/standard_figures.h"
 
 #define LEAST_WIDTH_MM 50.0
 #define NAMES_SHARE 0.4 /* of the width, at most */

@@ -1,7 +1,7 @@
 /* Square matrices of shaded cells: heat maps and confusion matrices. */
 #include "plot/axis.h"
-#include "plot/figures.h"
-#include "plot/name_list.h"
+#include "plot/category_axis.h"
+#include "plot/standard_figures.h"
 
 #define LEAST_NAMES_MM 22.0
 #define LEAST_CELL_MM 3.2

@@ -1,6 +1,6 @@
 #include "plot/legend.h"
 
-#include "plot/name_list.h"
+#include "plot/category_axis.h"
 
 #define SAMPLE_MM 7.5
 #define MARKER_MM 0.65

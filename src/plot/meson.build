@@ -1,15 +1,15 @@
 sources += files(
   'axis.c',
   'bars.c',
-  'figures.c',
+  'category_axis.c',
   'heat_map.c',
   'histogram_bins.c',
   'legend.c',
-  'name_list.c',
   'pair_plot.c',
   'panels.c',
   'plot.c',
   'plot_parts.c',
   'probability_curves.c',
   'probability_figures.c',
+  'standard_figures.c',
 )

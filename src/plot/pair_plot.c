@@ -1,10 +1,10 @@
 /* The pair plot: a triangle of small scatter plots, with a histogram and a name ending each row. */
 #include "numeric/rng.h"
 #include "plot/axis.h"
-#include "plot/figures.h"
+#include "plot/category_axis.h"
 #include "plot/histogram_bins.h"
 #include "plot/legend.h"
-#include "plot/name_list.h"
+#include "plot/standard_figures.h"
 
 #define LEAST_PITCH_MM 12.0
 #define WIDEST_PITCH_MM 45.0

@@ -1,5 +1,5 @@
 /* Several figures as one, in rows. */
-#include "plot/figures.h"
+#include "plot/standard_figures.h"
 
 #define GAP_MM 5.0
 #define LEAST_PANEL_MM 52.0

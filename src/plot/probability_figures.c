@@ -1,5 +1,5 @@
 /* The standard figures of probabilities. */
-#include "plot/figures.h"
+#include "plot/standard_figures.h"
 
 /* Wider than 0 to 1 by a little, so that a curve along an edge is not lost in the frame. */
 #define SHARES ((Range){-0.02, 1.02})

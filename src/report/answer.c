@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "model/bound_results.h"
-#include "model/cases/rounding.h"
+#include "model/cases/printed_digits.h"
 #include "page/escape.h"
 #include "report/example.h"
 

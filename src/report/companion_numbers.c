@@ -1,7 +1,7 @@
 #include "report/companion_numbers.h"
 
 #include "base/number.h"
-#include "model/cases/rounding.h"
+#include "model/cases/printed_digits.h"
 #include "model/result_sums.h"
 #include "numeric/sort.h"
 #include "report/table_steps.h"

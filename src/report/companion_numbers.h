@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/notes.h"
-#include "report/term_table.h"
+#include "report/points_tables.h"
 
 #define COMPANION_TOLERANCE 0.005
 

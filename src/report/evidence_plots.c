@@ -7,9 +7,9 @@
 #include "numeric/sort.h"
 #include "page/markup.h"
 #include "page/model_words.h"
-#include "plot/figures.h"
-#include "report/companion.h"
-#include "report/lasting_calibration.h"
+#include "plot/standard_figures.h"
+#include "report/companion_tables.h"
+#include "report/survival_calibration.h"
 
 static const char *const NAMES[N_PLOTS] = {
     "actual-predicted", "residuals", "calibration", "roc",

@@ -1,11 +1,11 @@
 #include "report/example.h"
 
 #include "model/bound_results.h"
-#include "model/cases/rounding.h"
+#include "model/cases/printed_digits.h"
 #include "model/points.h"
 #include "numeric/rng.h"
 #include "page/markup.h"
-#include "report/companion.h"
+#include "report/companion_tables.h"
 
 enum {
     CANDIDATES = 200,

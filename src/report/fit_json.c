@@ -1,7 +1,7 @@
 #include "report/fit_json.h"
 
-#include "fit/ratios.h"
 #include "fit/term_tests.h"
+#include "fit/test_to_predicted.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "report/fit_summary.h"
 
 #include "fit/data/outcome.h"
-#include "fit/ratios.h"
 #include "fit/term_tests.h"
+#include "fit/test_to_predicted.h"
 
 #include <math.h>
 

@@ -5,7 +5,7 @@
 #include "chart/text/fit_sentences.h"
 #include "model/bound_results.h"
 #include "page/markup.h"
-#include "report/companion.h"
+#include "report/companion_tables.h"
 #include "report/evidence_plots.h"
 #include "report/example.h"
 #include "report/fit_summary.h"

@@ -2,9 +2,9 @@
 
 #include "base/arrays.h"
 #include "base/names.h"
-#include "spec/each.h"
 #include "spec/lookup_read.h"
 #include "spec/schema.h"
+#include "spec/sheet_per_value.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * Spec. */
 #pragma once
 
-#include "spec/spec_text.h"
+#include "spec/located_text.h"
 
 #include <glib.h>
 

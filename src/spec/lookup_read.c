@@ -3,7 +3,7 @@
 #include "spec/lookup_read.h"
 
 #include "base/error.h"
-#include "table/formats/book.h"
+#include "table/formats/table_file.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 sources += files(
   'attribute.c',
-  'each.c',
   'elements.c',
   'lookup_read.c',
   'schema.c',
+  'sheet_per_value.c',
   'spec.c',
   'spec_check.c',
   'spec_read.c',

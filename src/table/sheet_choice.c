@@ -3,7 +3,7 @@
 #include "table/table_private.h"
 
 #include "base/error.h"
-#include "table/formats/book.h"
+#include "table/formats/table_file.h"
 
 /* Takes the sheet over. */
 static Table *outline_sheet(const Book *book, Sheet *sheet, const GPtrArray *wanted,

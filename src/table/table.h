@@ -9,7 +9,7 @@
 #pragma once
 
 #include "base/notes.h"
-#include "base/work.h"
+#include "base/parallel_work.h"
 #include "formula/expr.h"
 #include "table/columns/column.h"
 #include "table/formats/table_options.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formula/expr.h"
-#include "table/columns/field.h"
+#include "table/columns/column_builder.h"
 
 typedef struct Table Table;
 

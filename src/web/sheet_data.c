@@ -1,7 +1,7 @@
 #include "chart/text/sentences.h"
-#include "model/equation/variants.h"
+#include "model/equation/equation_per_sheet.h"
 #include "model/points.h"
-#include "web/web_source.h"
+#include "web/web_page_inputs.h"
 
 #include <stdint.h>
 

@@ -1,5 +1,5 @@
 #include "layout/curved/curve_fit.h"
-#include "numeric/scale_parameter.h"
+#include "numeric/scale_mapping.h"
 
 static const Box box = {20, 30, 180, 250};
 

@@ -1,6 +1,6 @@
 #include "fit/metrics.h"
 #include "learn/learners/cart.h"
-#include "learn/learners/methods.h"
+#include "learn/learners/learner_list.h"
 
 #include <math.h>
 

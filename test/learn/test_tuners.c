@@ -1,4 +1,4 @@
-#include "base/work.h"
+#include "base/parallel_work.h"
 #include "learn/tune/tuner.h"
 #include "numeric/sort.h"
 

@@ -1,6 +1,6 @@
 /* Random documents of every figure and of awkward tables, on several sizes of paper. */
 #include "page/document/document.h"
-#include "plot/figures.h"
+#include "plot/standard_figures.h"
 #include "render/typesetter.h"
 
 enum { COLUMNS = 7, MOST_ROWS = 4000, DOCUMENTS = 12 };

@@ -1,5 +1,5 @@
 /* What is measured against what is drawn, as libpng, libxml2 and poppler read it. */
-#include "base/work.h"
+#include "base/parallel_work.h"
 #include "page/maths/typeset_formula.h"
 #include "render/render.h"
 

@@ -3,7 +3,7 @@
 #include "base/phrases.h"
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/tick_labels.h"
-#include "formula/worksheet.h"
+#include "formula/internal_formulas.h"
 
 #define LEAST_STRIP_MM 27.0
 #define STRIP_AIR_MM 3.0

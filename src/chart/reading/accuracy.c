@@ -2,7 +2,7 @@
  * each input in turn moves to wherever it makes matters worse. */
 #include "chart/reading/accuracy.h"
 
-#include "chart/reading/further_results.h"
+#include "chart/reading/other_results_accuracy.h"
 #include "chart/reading/probes.h"
 #include "chart/reading/reading_record.h"
 #include "chart/reading/typical_cases.h"

@@ -2,7 +2,7 @@
  * are those of a stretch's worst case in that stretch's worst gap between ticks. */
 #include "chart/reading/reading_record.h"
 
-#include "chart/reading/further_results.h"
+#include "chart/reading/other_results_accuracy.h"
 #include "chart/reading/probes.h"
 #include "numeric/arithmetic.h"
 

@@ -4,7 +4,7 @@
 #include "base/phrases.h"
 #include "chart/text/case_values.h"
 #include "model/bound_results.h"
-#include "model/cases/rounding.h"
+#include "model/cases/printed_digits.h"
 #include "model/points.h"
 #include "page/markup.h"
 #include "page/model_words.h"

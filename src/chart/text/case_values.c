@@ -1,8 +1,8 @@
 #include "chart/text/case_values.h"
 
 #include "base/phrases.h"
-#include "chart/ticks/graduation.h"
-#include "model/cases/rounding.h"
+#include "chart/ticks/tick_value.h"
+#include "model/cases/printed_digits.h"
 #include "page/markup.h"
 
 enum { GIVEN_DIGITS = 6, SHORT_DIGITS = 4, LEAST_DIGITS = 3, LEAST_PLAIN = -4, MOST_PLAIN = 6 };

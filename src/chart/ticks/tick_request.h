@@ -1,7 +1,7 @@
 /* What the tick engine is asked to graduate. */
 #pragma once
 
-#include "chart/ticks/graduation.h"
+#include "chart/ticks/tick_value.h"
 
 /* No two ticks are closer. Slightly over half a millimetre, so that rounding cannot bring it under.
  */

@@ -1,7 +1,7 @@
 #include "cli/commands/cmd_compare.h"
 
+#include "cli/document_output.h"
 #include "cli/output.h"
-#include "cli/publish.h"
 #include "learn/baseline/baseline.h"
 #include "learn/compare/comparison_report.h"
 

@@ -1,5 +1,5 @@
+#include "cli/document_output.h"
 #include "cli/output.h"
-#include "cli/publish.h"
 #include "learn/describe/description.h"
 
 static const Option options[] = {

@@ -2,7 +2,7 @@
 #include "cli/charts.h"
 #include "cli/output.h"
 #include "page/model_words.h"
-#include "report/companion.h"
+#include "report/companion_tables.h"
 #include "web/web_page.h"
 
 static bool write_geometry(const Call *call, const GPtrArray *charts, GError **error)

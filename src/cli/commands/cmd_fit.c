@@ -1,9 +1,9 @@
 #include "base/phrases.h"
 #include "chart/text/fit_sentences.h"
+#include "cli/document_output.h"
+#include "cli/load_models.h"
 #include "cli/output.h"
-#include "cli/publish.h"
-#include "cli/source.h"
-#include "report/companion.h"
+#include "report/companion_tables.h"
 #include "report/fit_json.h"
 #include "report/fit_summary.h"
 

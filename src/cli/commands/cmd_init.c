@@ -1,7 +1,7 @@
 /* Writes back into the description what the Model worked out, so that it can be edited. */
-#include "cli/file.h"
+#include "cli/file_identity.h"
+#include "cli/load_models.h"
 #include "cli/output.h"
-#include "cli/source.h"
 #include "page/markup.h"
 #include "spec/spec_write.h"
 

@@ -1,6 +1,6 @@
+#include "cli/document_output.h"
+#include "cli/load_models.h"
 #include "cli/output.h"
-#include "cli/publish.h"
-#include "cli/source.h"
 #include "report/answer_listing.h"
 
 /* Standard output gets each batch as it is done, and a file all of them at once. */

@@ -1,9 +1,9 @@
 #include "chart/text/fit_sentences.h"
+#include "cli/document_output.h"
+#include "cli/load_models.h"
 #include "cli/output.h"
-#include "cli/publish.h"
-#include "cli/source.h"
 #include "page/markup.h"
-#include "report/companion.h"
+#include "report/companion_tables.h"
 
 static TableForm form_of(const Call *call)
 {

@@ -3,7 +3,7 @@
 #include "base/arrays.h"
 #include "fit/data/censoring_signs.h"
 #include "fit/data/dataset_build.h"
-#include "fit/data/equation_formula.h"
+#include "fit/data/equation_columns.h"
 #include "fit/data/series.h"
 
 #include <math.h>

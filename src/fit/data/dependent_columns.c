@@ -1,6 +1,6 @@
 /* Columns that add nothing to those before them, found by a Cholesky factorisation that skips them.
  */
-#include "fit/data/dot_candidate.h"
+#include "fit/data/predictor_screening.h"
 
 #include "base/names.h"
 #include "numeric/arithmetic.h"

@@ -2,7 +2,7 @@
 #include "fit/data/dot_columns.h"
 
 #include "fit/data/censoring_signs.h"
-#include "fit/data/dot_candidate.h"
+#include "fit/data/predictor_screening.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "fit/data/identifier_columns.h"
 
-#include "fit/data/dot_candidate.h"
+#include "fit/data/predictor_screening.h"
 #include "table/cells/cell_words.h"
 
 #include <math.h>

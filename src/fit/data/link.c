@@ -1,9 +1,9 @@
 #include "fit/data/link.h"
 
 #include "base/number.h"
-#include "formula/worksheet.h"
+#include "formula/internal_formulas.h"
+#include "numeric/javascript_writer.h"
 #include "numeric/roots.h"
-#include "numeric/script.h"
 #include "numeric/sort.h"
 
 #include <math.h>

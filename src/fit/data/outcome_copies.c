@@ -1,6 +1,6 @@
 /* Columns that were worked out from the outcome, or it from them. Such a column keeps the order of
  * the outcome in every row, but so does an input that outweighs all the others. */
-#include "fit/data/dot_candidate.h"
+#include "fit/data/predictor_screening.h"
 
 #include "numeric/arithmetic.h"
 #include "numeric/sort.h"

@@ -1,8 +1,8 @@
 #include "fit/design/distance.h"
 
-#include "formula/worksheet.h"
+#include "formula/internal_formulas.h"
 #include "numeric/arithmetic.h"
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 
 #include <cblas.h>
 #include <string.h>

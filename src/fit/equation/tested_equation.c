@@ -1,6 +1,6 @@
 #include "fit/equation/tested_equation.h"
 
-#include "fit/data/equation_formula.h"
+#include "fit/data/equation_columns.h"
 #include "model/equation/equation.h"
 #include "model/model_finish.h"
 

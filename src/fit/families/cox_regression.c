@@ -5,7 +5,7 @@
 #include "fit/model/fitted_model.h"
 #include "fit/model/median_steps.h"
 #include "model/result_sums.h"
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 #include "numeric/sort.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "fit/model/median_steps.h"
 
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 #include "numeric/sort.h"
 
 #include <math.h>

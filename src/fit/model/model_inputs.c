@@ -2,7 +2,7 @@
 #include "fit/model/fitted_model.h"
 
 #include "fit/model/tested_region.h"
-#include "model/landmarks.h"
+#include "model/boundary_cases.h"
 #include "model/model_finish.h"
 #include "model/symbol.h"
 

@@ -1,7 +1,7 @@
 /* The results of a fitted Model: a value and its bound, or probabilities and classes. */
 #include "fit/model/fitted_model.h"
 
-#include "formula/worksheet.h"
+#include "formula/internal_formulas.h"
 #include "model/bound_results.h"
 #include "model/cases/case.h"
 #include "model/model_finish.h"

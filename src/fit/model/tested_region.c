@@ -2,7 +2,7 @@
 
 #include "fit/design/covariance.h"
 #include "fit/design/distance.h"
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 
 #include <cblas.h>
 #include <lapacke.h>

@@ -5,7 +5,7 @@
  * neighbouring slopes differ in sign. With one knot it is u alone; with none it is left out. */
 #pragma once
 
-#include "fit/shape/curve_argument.h"
+#include "fit/shape/curve_input.h"
 
 enum { CURVE_MOST_KNOTS = 5 };
 

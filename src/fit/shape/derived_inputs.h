@@ -1,7 +1,7 @@
 /* The ratio of two like inputs that an AdditiveModel most needs. */
 #pragma once
 
-#include "fit/shape/term_selection.h"
+#include "fit/shape/curve_selection.h"
 
 /* CurveArgument: each ratio and product that the model lacks, of the inputs that matter most. */
 GArray *derived_list(const AdditiveModel *model, Rows rows);

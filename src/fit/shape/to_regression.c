@@ -2,7 +2,7 @@
 
 #include "fit/regression/series_errors.h"
 #include "fit/shape/variance_function.h"
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 
 #include <cblas.h>
 #include <float.h>

@@ -1,6 +1,6 @@
 #include "fit/study/diagnosis.h"
 
-#include "fit/data/counts.h"
+#include "fit/data/frequency_weights.h"
 #include "fit/data/outcome.h"
 #include "fit/data/splits.h"
 #include "fit/design/covariance.h"

@@ -1,8 +1,8 @@
 #include "fit/study/influence.h"
 
-#include "fit/data/counts.h"
+#include "fit/data/frequency_weights.h"
 #include "fit/regression/series_errors.h"
-#include "formula/worksheet.h"
+#include "formula/internal_formulas.h"
 #include "numeric/arithmetic.h"
 #include "numeric/distribution.h"
 

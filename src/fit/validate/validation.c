@@ -1,6 +1,6 @@
 #include "fit/validate/validation.h"
 
-#include "fit/data/counts.h"
+#include "fit/data/frequency_weights.h"
 #include "fit/validate/held_out.h"
 
 #include <math.h>

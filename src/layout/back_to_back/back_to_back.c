@@ -1,10 +1,10 @@
 /* The chart of one input whose result only rises or only falls: two scales on one line. */
-#include "chart/construction.h"
+#include "chart/construction_interface.h"
 #include "chart/labels/bands.h"
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/side_headings.h"
 #include "chart/labels/tick_labels.h"
-#include "numeric/scale_parameter.h"
+#include "numeric/scale_mapping.h"
 
 #define TITLE_GAP_MM 2.0
 #define LEAST_LENGTH_MM 30.0

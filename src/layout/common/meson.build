@@ -1,4 +1,6 @@
 sources += files(
-  'pins.c',
+  'algebra.c',
+  'scale_constraints.c',
   'title_bands.c',
+  'trial_cases.c',
 )

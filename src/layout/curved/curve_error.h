@@ -2,7 +2,7 @@
  * own units. */
 #pragma once
 
-#include "layout/curved/curves.h"
+#include "layout/curved/curve_splines.h"
 #include "layout/curved/relation_samples.h"
 
 typedef struct {

@@ -2,9 +2,9 @@
  * result. Nothing here knows of models, text or pages.
  *
  * relation_samples.c picks each scale's parameter and samples the relation; initial_guess.c makes
- * first guesses; curve_objective.c, shape_penalties.c and holds.c say what a good chart is, and
- * levenberg_marquardt.c moves towards one; curve_search.c runs those; and curve_error.c measures
- * the outcome on cases that the fit never saw. */
+ * first guesses; curve_objective.c, shape_penalties.c and curve_constraints.c say what a good chart
+ * is, and levenberg_marquardt.c moves towards one; curve_search.c runs those; and curve_error.c
+ * measures the outcome on cases that the fit never saw. */
 #pragma once
 
 #include "layout/curved/relation.h"

@@ -1,7 +1,7 @@
 #include "layout/curved/curve_objective.h"
 
+#include "layout/curved/curve_constraints.h"
 #include "layout/curved/curved_tuning.h"
-#include "layout/curved/holds.h"
 
 #define LEAST_CROSSING 0.04
 

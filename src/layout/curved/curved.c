@@ -1,11 +1,11 @@
 /* An alignment chart of three fitted curves, for any smooth model of two inputs. */
-#include "chart/construction.h"
+#include "chart/construction_interface.h"
 #include "chart/labels/bands.h"
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/side_headings.h"
 #include "chart/labels/tick_labels.h"
 #include "chart/reading/accuracy.h"
-#include "layout/common/pins.h"
+#include "layout/common/scale_constraints.h"
 #include "layout/curved/curve_fit.h"
 #include "layout/curved/curved_tuning.h"
 

@@ -2,7 +2,7 @@
  * runs of them, which makes a step far cheaper than it is for a solver of dense problems. */
 #pragma once
 
-#include "layout/curved/curves.h"
+#include "layout/curved/curve_splines.h"
 
 enum { MOST_RUNS = 3, RUN_WIDTH = 2 * BASIS_WIDTH };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "layout/curved/relation.h"
-#include "numeric/scale_parameter.h"
+#include "numeric/scale_mapping.h"
 
 typedef struct {
     const Relation *relation;

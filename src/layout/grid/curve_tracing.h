@@ -1,7 +1,7 @@
 /* Where a curve runs in a panel that a line enters by one side and leaves by the next. */
 #pragma once
 
-#include "layout/grid/panel.h"
+#include "layout/grid/panel_axes.h"
 
 /* Along the outgoing track, for the incoming quantity and the panel's input; NaN if nowhere. */
 double curve_leaving_mm(const Panel *panel, double entering, double value);

@@ -3,15 +3,15 @@
  *     split.c, panel_tree.c   take the formula apart into functions of two quantities
  *     grid_plan.c             graduates each quantity, and ranks the trees by their reading error
  *     arrangement.c           puts the panels in rows and columns, and panel_frames.c on the page
- *     panel_scales.c          adds the steps, with input_curves.c, contours.c and hatching.c */
-#include "chart/construction.h"
+ *     plan_to_chart.c          adds the steps, with input_curves.c, contours.c and hatching.c */
+#include "chart/construction_interface.h"
 #include "chart/curve_family.h"
 #include "chart/reading/accuracy.h"
-#include "layout/common/pins.h"
-#include "layout/grid/panel_scales.h"
+#include "layout/common/scale_constraints.h"
 #include "layout/grid/plan/arrangement.h"
 #include "layout/grid/plan/grid_tuning.h"
 #include "layout/grid/plan/split.h"
+#include "layout/grid/plan_to_chart.h"
 #include "numeric/jumps.h"
 #include "numeric/sort.h"
 

@@ -1,7 +1,7 @@
 /* The boxes of a plan's panels on the page, the tracks within them, and the scales round them. */
 #pragma once
 
-#include "layout/grid/panel.h"
+#include "layout/grid/panel_axes.h"
 #include "layout/grid/plan/arrangement.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 sources += files(
-  'chain.c',
+  'intermediate_results.c',
   'parallel.c',
   'plan.c',
+  'plan_inputs.c',
   'plan_search.c',
   'plan_starts.c',
-  'stops.c',
 )

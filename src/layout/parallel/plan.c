@@ -1,7 +1,7 @@
 #include "layout/parallel/plan.h"
 
 #include "base/number.h"
-#include "layout/common/pins.h"
+#include "layout/common/scale_constraints.h"
 #include "layout/parallel/parallel_tuning.h"
 #include "numeric/arithmetic.h"
 

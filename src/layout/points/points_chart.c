@@ -2,7 +2,7 @@
  * for each result. */
 #include "base/arrays.h"
 #include "base/phrases.h"
-#include "chart/construction.h"
+#include "chart/construction_interface.h"
 #include "chart/labels/bands.h"
 #include "chart/labels/data_spread.h"
 #include "chart/labels/end_notes.h"

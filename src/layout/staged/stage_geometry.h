@@ -7,7 +7,7 @@
  * earlier scale that passes through that point. */
 #pragma once
 
-#include "layout/common/pins.h"
+#include "layout/common/scale_constraints.h"
 #include "layout/parallel/plan.h"
 #include "layout/staged/forms/stages.h"
 #include "page/geometry.h"

@@ -3,8 +3,8 @@
 #include "chart/labels/end_notes.h"
 #include "chart/pivot_names.h"
 #include "chart/reading/accuracy.h"
-#include "layout/parallel/chain.h"
 #include "layout/parallel/parallel.h"
+#include "layout/parallel/plan_inputs.h"
 
 /* No input is asked to be longer than this, times its effect as a share of the result's range. */
 #define MOST_MAGNIFIED_MM 4000.0

@@ -6,9 +6,9 @@
  * placement_search.c searches for the least. placed_stages.c puts the outcome on the page,
  * and stage_scales.c adds its scales to the chart. */
 #include "base/names.h"
-#include "chart/construction.h"
+#include "chart/construction_interface.h"
 #include "chart/reading/accuracy.h"
-#include "layout/staged/forms/forms.h"
+#include "layout/staged/forms/find_stagings.h"
 #include "layout/staged/placement_objective.h"
 #include "layout/staged/placement_search.h"
 #include "layout/staged/stage_scales.h"

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "fit/study/study.h"
-#include "learn/entry.h"
+#include "learn/compared_model.h"
 #include "learn/learners/chart_learner.h"
 
 typedef struct {

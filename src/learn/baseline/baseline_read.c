@@ -1,6 +1,6 @@
 #include "learn/baseline/baseline.h"
 
-#include "learn/catalogue.h"
+#include "learn/learner_names.h"
 #include "model/equation/equation_set.h"
 #include "spec/spec_read.h"
 

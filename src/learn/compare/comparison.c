@@ -3,7 +3,7 @@
 #include "base/arrays.h"
 #include "fit/families/family_choice.h"
 #include "learn/baseline/baseline.h"
-#include "learn/catalogue.h"
+#include "learn/learner_names.h"
 #include "numeric/sort.h"
 
 enum { USUAL_FOLDS = 10 };

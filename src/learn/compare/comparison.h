@@ -6,7 +6,7 @@
  *               training rows                      test rows */
 #pragma once
 
-#include "learn/entry.h"
+#include "learn/compared_model.h"
 #include "learn/learners/chart_learner.h"
 
 enum { USUAL_BUDGET = 40, MOST_BUDGET = 10000, USUAL_INNER_FOLDS = 3 };

@@ -1,7 +1,7 @@
 #include "learn/compare/comparison_report.h"
 
 #include "page/markup.h"
-#include "plot/figures.h"
+#include "plot/standard_figures.h"
 
 enum { ACROSS = 3 };
 

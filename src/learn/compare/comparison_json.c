@@ -2,7 +2,7 @@
  * the key out. */
 #include "learn/compare/comparison_report.h"
 
-#include "fit/ratios.h"
+#include "fit/test_to_predicted.h"
 #include "learn/compare/verdict.h"
 #include "report/fit_json.h"
 

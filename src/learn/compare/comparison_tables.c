@@ -1,6 +1,6 @@
 #include "learn/compare/comparison_report.h"
 
-#include "fit/ratios.h"
+#include "fit/test_to_predicted.h"
 #include "learn/compare/verdict.h"
 #include "page/escape.h"
 #include "report/fit_summary.h"

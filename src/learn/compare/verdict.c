@@ -1,6 +1,6 @@
 #include "learn/compare/verdict.h"
 
-#include "learn/learners/spread.h"
+#include "learn/learners/mean_sd.h"
 #include "numeric/distribution.h"
 
 enum { MOST_DECIMALS = 6 };

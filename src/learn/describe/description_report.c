@@ -2,7 +2,7 @@
 #include "learn/describe/description.h"
 
 #include "page/markup.h"
-#include "plot/figures.h"
+#include "plot/standard_figures.h"
 
 #include <math.h>
 #include <string.h>

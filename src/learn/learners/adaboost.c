@@ -1,7 +1,7 @@
 /* AdaBoost: R2 with linear loss for numbers (Drucker, 1997), and the real-valued SAMME.R for
  * classes (Zhu, Zou, Rosset and Hastie, 2006). */
 #include "learn/learners/cart.h"
-#include "learn/learners/methods.h"
+#include "learn/learners/learner_list.h"
 #include "numeric/sort.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* A single tree, the random forest (Breiman, 2001) and extremely randomised trees (Geurts, Ernst
  * and Wehenkel, 2006). */
 #include "learn/learners/cart.h"
-#include "learn/learners/methods.h"
+#include "learn/learners/learner_list.h"
 #include "numeric/rng.h"
 
 enum { DEPTH, LEAF_ROWS, FEATURES, TREES };

@@ -1,6 +1,6 @@
 /* Gradient boosting (Friedman, 2001 and 2002), of squared error or of the multinomial deviance. */
 #include "learn/learners/cart.h"
-#include "learn/learners/methods.h"
+#include "learn/learners/learner_list.h"
 #include "numeric/rng.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The mean outcome, or the share of each class, among the nearest rows by Euclidean distance. */
-#include "learn/learners/methods.h"
+#include "learn/learners/learner_list.h"
 
 #include <math.h>
 

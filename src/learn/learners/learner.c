@@ -1,6 +1,6 @@
 #include "learn/learners/learner.h"
 
-#include "learn/learners/spread.h"
+#include "learn/learners/mean_sd.h"
 
 struct Predictor {
     const Method *method;

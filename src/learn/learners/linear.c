@@ -1,6 +1,6 @@
 /* Linear and multinomial logistic regression, by Newton's method. A ridge penalty gives an answer
  * for any rows, as an ensemble needs: with collinear features, or classes that they separate. */
-#include "learn/learners/methods.h"
+#include "learn/learners/learner_list.h"
 #include "numeric/newton.h"
 
 #include <cblas.h>

@@ -1,6 +1,6 @@
 /* A multilayer perceptron: ReLU units, trained in batches by Adam (Kingma and Ba, 2015) on squared
  * error or cross-entropy, with a penalty on the squares of its weights. */
-#include "learn/learners/methods.h"
+#include "learn/learners/learner_list.h"
 #include "numeric/rng.h"
 
 #include <cblas.h>

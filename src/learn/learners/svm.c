@@ -3,7 +3,7 @@
  * libsvm's own probabilities draw on rand(), which threads share, so they would change with the
  * number of jobs. Here the decision value f of two classes gives the odds exp(2f) instead, and the
  * pairs are joined by the rule of Price, Knerr, Personnaz and Dreyfus (1995). */
-#include "learn/learners/methods.h"
+#include "learn/learners/learner_list.h"
 
 #include <math.h>
 #if __has_include(<svm.h>)

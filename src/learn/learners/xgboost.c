@@ -4,7 +4,7 @@
  * seeded as training starts, so the result does not depend on which thread it is. */
 #include "base/number.h"
 #include "config.h"
-#include "learn/learners/methods.h"
+#include "learn/learners/learner_list.h"
 
 enum { TREES, RATE, DEPTH, WEIGHT, ROWS, FEATURES, LAMBDA };
 

@@ -1,7 +1,7 @@
 #include "model/equation/caps.h"
 
 #include "model/sample_cases.h"
-#include "model/sum/core.h"
+#include "model/sum/inner_expression.h"
 #include "numeric/roots.h"
 
 #include <math.h>

@@ -5,6 +5,7 @@
 
 #include "base/arrays.h"
 #include "base/names.h"
+#include "model/boundary_cases.h"
 #include "model/dimensions.h"
 #include "model/equation/caps.h"
 #include "model/equation/implicit.h"
@@ -14,14 +15,13 @@
 #include "model/equation/result_requirements.h"
 #include "model/equation/result_rounding.h"
 #include "model/equation/singularities.h"
-#include "model/landmarks.h"
 #include "model/lets.h"
 #include "model/model_finish.h"
 #include "model/result_sums.h"
 #include "model/sample_cases.h"
+#include "model/sum/bridge_small_jumps.h"
 #include "model/sum/equation_link.h"
 #include "model/sum/find_sum.h"
-#include "model/sum/rounding_steps.h"
 #include "numeric/roots.h"
 
 #include <math.h>

@@ -4,13 +4,13 @@
 #include "model/equation/equation_set.h"
 
 #include "base/arrays.h"
-#include "model/asides.h"
 #include "model/equation/equation.h"
 #include "model/equation/joined_model.h"
 #include "model/equation/rearrange.h"
 #include "model/equation/result_requirements.h"
 #include "model/lets.h"
 #include "model/sample_cases.h"
+#include "model/second_scales_and_marks.h"
 
 #include <math.h>
 

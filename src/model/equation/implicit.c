@@ -4,8 +4,8 @@
 #include "model/sample_cases.h"
 #include "model/sum/find_sum.h"
 #include "numeric/bisection.h"
+#include "numeric/javascript_writer.h"
 #include "numeric/roots.h"
-#include "numeric/script.h"
 
 #include <math.h>
 #include <string.h>

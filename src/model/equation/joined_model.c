@@ -2,8 +2,8 @@
 
 #include "model/dimensions.h"
 #include "model/sample_cases.h"
-#include "model/sum/core.h"
 #include "model/sum/find_sum.h"
+#include "model/sum/inner_expression.h"
 
 #include <math.h>
 

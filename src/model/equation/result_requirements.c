@@ -1,8 +1,8 @@
 #include "model/equation/result_requirements.h"
 
 #include "model/sum/find_sum.h"
+#include "numeric/javascript_writer.h"
 #include "numeric/roots.h"
-#include "numeric/script.h"
 
 #include <math.h>
 #include <string.h>

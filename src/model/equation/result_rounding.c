@@ -1,7 +1,7 @@
 #include "model/equation/result_rounding.h"
 
 #include "model/sample_cases.h"
-#include "model/sum/core.h"
+#include "model/sum/inner_expression.h"
 
 #include <math.h>
 

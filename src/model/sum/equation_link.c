@@ -1,8 +1,8 @@
 #include "model/sum/equation_link.h"
 
 #include "model/sample_cases.h"
+#include "numeric/javascript_writer.h"
 #include "numeric/roots.h"
-#include "numeric/script.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include "model/sum/find_sum.h"
 
 #include "model/sample_cases.h"
-#include "model/sum/core.h"
+#include "model/sum/inner_expression.h"
 #include "model/sum/transform.h"
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "model/sample_cases.h"
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 #include "numeric/sort.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Whether 1,234 and 1.234 are a little over one, or over a thousand. */
-#include "table/columns/field.h"
+#include "table/columns/column_builder.h"
 
 #include "base/number.h"
 

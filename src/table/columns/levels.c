@@ -1,5 +1,5 @@
 /* From cells to levels: which spellings are one level, and in what order the levels come. */
-#include "table/columns/field.h"
+#include "table/columns/column_builder.h"
 
 #include "base/number.h"
 #include "numeric/sort.h"

@@ -1,7 +1,7 @@
 /* Codes for a missing value, such as -999: those that are declared, and those that should be. */
 #pragma once
 
-#include "table/cells/heading.h"
+#include "table/cells/column_name.h"
 
 typedef struct {
     GArray *numbers;  /* double */

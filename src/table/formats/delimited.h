@@ -1,7 +1,7 @@
 /* CSV, TSV and their kin. */
 #pragma once
 
-#include "base/work.h"
+#include "base/parallel_work.h"
 #include "table/formats/sheet.h"
 #include "table/formats/table_options.h"
 

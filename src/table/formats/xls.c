@@ -1,6 +1,6 @@
 /* The workbooks of Excel 5 to 2003. libgsf takes the stream of records out of the file; those for
  * the whole workbook come first, and then each sheet's ([MS-XLS], section 2.4). */
-#include "table/formats/book.h"
+#include "table/formats/table_file.h"
 
 #include "base/error.h"
 #include "table/formats/biff.h"

@@ -1,7 +1,7 @@
 /* The parts of an XLSX file: XML in a ZIP archive, streamed past a visitor. */
 #pragma once
 
-#include "table/formats/book.h"
+#include "table/formats/table_file.h"
 
 /* An opening tag. Names are compared without their namespaces, so that prefixes do not matter and
  * Strict and Transitional files read alike. */

@@ -1,5 +1,5 @@
 /* Notes under a table, and single figures with their names, such as "Slope, 0.93". */
-#include "table/structure/outline.h"
+#include "table/structure/table_extent.h"
 
 #include "table/cells/cell_words.h"
 

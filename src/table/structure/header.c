@@ -1,5 +1,5 @@
 /* The top of a table: which row is the header, and which rows under it are not yet data. */
-#include "table/structure/outline.h"
+#include "table/structure/table_extent.h"
 
 #include "table/cells/cell_words.h"
 

@@ -1,6 +1,6 @@
 /* A line with too few or too many fields may have its values under the wrong names. It is let
  * through only where the cells show that nothing has moved. */
-#include "table/structure/outline.h"
+#include "table/structure/table_extent.h"
 
 #include "base/error.h"
 

@@ -2,7 +2,7 @@
  * numbers that are a statistic of other rows make a summary if the row is also marked as one, and
  * a question if not. */
 #include "base/arrays.h"
-#include "table/structure/row_statistics.h"
+#include "table/structure/detect_totals.h"
 
 #include "base/error.h"
 

@@ -2,7 +2,7 @@
 
 #include "layout/grid/plan/grid_tuning.h"
 #include "layout/grid/plan/rewrites.h"
-#include "numeric/script.h"
+#include "numeric/javascript_writer.h"
 
 #include <string.h>
 

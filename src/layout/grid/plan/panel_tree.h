@@ -1,7 +1,7 @@
 /* A formula as a tree of functions of two quantities, each of which one panel can show. */
 #pragma once
 
-#include "layout/staged/forms/form_cases.h"
+#include "layout/common/trial_cases.h"
 
 #include <math.h>
 

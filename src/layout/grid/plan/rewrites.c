@@ -1,6 +1,6 @@
 #include "layout/grid/plan/rewrites.h"
 
-#include "layout/staged/forms/algebra.h"
+#include "layout/common/algebra.h"
 #include "model/equation/rearrange.h"
 #include "model/sample_cases.h"
 

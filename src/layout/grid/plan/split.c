@@ -4,7 +4,7 @@
 
 #include "base/arrays.h"
 #include "formula/builtins.h"
-#include "layout/staged/forms/algebra.h"
+#include "layout/common/algebra.h"
 
 enum { MOST_PARTED_OPERANDS = 6, MOST_BRANCHES = 24 };
 

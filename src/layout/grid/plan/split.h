@@ -2,7 +2,7 @@
  * result, where it appears, stays in that outer function. */
 #pragma once
 
-#include "layout/staged/forms/form_cases.h"
+#include "layout/common/trial_cases.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * may be true enough to draw. */
 #pragma once
 
-#include "layout/staged/forms/quantity.h"
+#include "layout/staged/forms/operation_tree.h"
 
 /* The worst error of `guess`, as a share of the span of `function`. */
 double approximation_error(const FormCases *cases, const Function *function, const Quantity *guess);

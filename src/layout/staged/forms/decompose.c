@@ -1,10 +1,10 @@
 #include "layout/staged/forms/decompose.h"
 
 #include "layout/staged/forms/approximation.h"
-#include "layout/staged/forms/fitted_pair.h"
 #include "layout/staged/forms/forms_tuning.h"
 #include "layout/staged/forms/separate_variable.h"
-#include "model/sum/core.h"
+#include "layout/staged/forms/two_curve_fit.h"
+#include "model/sum/inner_expression.h"
 
 #include <math.h>
 

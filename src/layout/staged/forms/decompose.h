@@ -2,7 +2,7 @@
  * numbers show what a variable that is written several times really does. */
 #pragma once
 
-#include "layout/staged/forms/quantity.h"
+#include "layout/staged/forms/operation_tree.h"
 
 typedef struct {
     const FormCases *cases;

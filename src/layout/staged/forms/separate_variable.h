@@ -2,7 +2,7 @@
  * f with y held. The scale of y is then upright (a sum), a diagonal (a product) or a curve. */
 #pragma once
 
-#include "layout/staged/forms/quantity.h"
+#include "layout/staged/forms/operation_tree.h"
 
 /* The curve of `variable`, for a QUANTITY_STEP that joins it to p; or NULL. `*held` gets the case
  * that has the value at which it is held. */

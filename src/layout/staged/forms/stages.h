@@ -1,7 +1,7 @@
 /* The steps of a staged chart, before it has a place on the page. */
 #pragma once
 
-#include "layout/staged/forms/quantity.h"
+#include "layout/staged/forms/operation_tree.h"
 
 enum { MOST_NODES = 2 * MOST_STAGES + 1, STAGE_TO = 2, STAGE_SLOTS = 3 };
 
