@@ -103,9 +103,9 @@ static bool add_variant(const Drawing *drawing, Variant *variant, const GPtrArra
     if (!variant->title)
         variant->title = variant_title(variant, whole, request.theme);
     request.subtitle = variant->title;
-    Chart *chart =
-        charts->len ? layout_alike(request, variant->model, &variant->spec.look, charts->pdata[0])
-                    : NULL;
+    Chart *chart = charts->len ? layout_matching(request, variant->model, &variant->spec.look,
+                                                 charts->pdata[0])
+                               : NULL;
     if (chart)
         g_ptr_array_add(charts, chart);
     g_autofree char *place = g_strdup_printf("%s, the sheet for %s", path, variant->name);

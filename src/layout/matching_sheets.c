@@ -42,7 +42,7 @@ static void pin(Model *model, const Chart *first, const Pins *own)
     }
 }
 
-Chart *layout_alike(ChartRequest request, Model *model, SpecLook *look, const Chart *first)
+Chart *layout_matching(ChartRequest request, Model *model, SpecLook *look, const Chart *first)
 {
     const SpecLook asked = *look;
     g_autofree char *page = g_strdup_printf("%sx%smm", number_exact(first->page->width_mm).text,

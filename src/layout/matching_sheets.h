@@ -7,4 +7,4 @@
 /* A chart of the kind of `first`, on its page, with its steps and with its scales in their places,
  * as far as that can be true and cost little accuracy; NULL if the kind or the page will not do.
  * `model` and `look` are the request's own, and are changed while it works. */
-Chart *layout_alike(ChartRequest request, Model *model, SpecLook *look, const Chart *first);
+Chart *layout_matching(ChartRequest request, Model *model, SpecLook *look, const Chart *first);

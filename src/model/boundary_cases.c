@@ -27,9 +27,9 @@ typedef struct {
     size_t work;
     bool incomplete;
     bool in_requirement; /* whose breaks are not those of any scale */
-} LandmarkSearch;
+} BoundarySearch;
 
-static void add_case(LandmarkSearch *search, double *values, size_t input, double value)
+static void add_case(BoundarySearch *search, double *values, size_t input, double value)
 {
     const Model *model = search->model;
     if (!range_holds(model->inputs[input].range, value))
@@ -41,7 +41,7 @@ static void add_case(LandmarkSearch *search, double *values, size_t input, doubl
 
 /* Adds the cases of one line, and moves `values` to one of its breaks or between two. Returns
  * whether it has any, but for its ends. */
-static bool follow_line(LandmarkSearch *search, const Function *function, double *values,
+static bool follow_line(BoundarySearch *search, const Function *function, double *values,
                         size_t input)
 {
     const Variable *variable = &search->model->inputs[input];
@@ -78,7 +78,7 @@ static bool follow_line(LandmarkSearch *search, const Function *function, double
 }
 
 /* `term` is NULL if the function may read any input. */
-static void explore(LandmarkSearch *search, const Function *function, const Term *term,
+static void explore(BoundarySearch *search, const Function *function, const Term *term,
                     const GArray *starts)
 {
     const Model *model = search->model;
@@ -110,22 +110,22 @@ static void explore(LandmarkSearch *search, const Function *function, const Term
 }
 
 /* The first lines cross every break once, so it is the later cases that are thinned. */
-static void keep_cases(const LandmarkSearch *search, size_t most)
+static void keep_cases(const BoundarySearch *search, size_t most)
 {
     const size_t n = search->model->n_inputs, count = n > 0 ? search->found->len / n : 0;
     for (size_t i = 0, kept = 0; i < count; i++)
         if (i < most / 2 ||
             rng_fraction(search->random) * (double)(count - i) < (double)(most - kept)) {
-            g_array_append_vals(search->model->landmarks,
+            g_array_append_vals(search->model->boundary_cases,
                                 &g_array_index(search->found, double, i *n), (guint)n);
             kept++;
         }
 }
 
-bool landmarks_find(Model *model, const Function *function)
+bool boundary_cases_find(Model *model, const Function *function)
 {
     const size_t n = model->n_inputs;
-    g_array_set_size(model->landmarks, 0);
+    g_array_set_size(model->boundary_cases, 0);
     for (Variable *input = model->inputs; input < model->inputs + n; input++) {
         g_clear_pointer(&input->breaks, g_array_unref);
         input->breaks = g_array_new(FALSE, FALSE, sizeof(double));
@@ -135,7 +135,7 @@ bool landmarks_find(Model *model, const Function *function)
         typed ? extremes_of_parts(model, typed) : g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(Rng) random = rng_from_seed(1);
     g_autoptr(GArray) found = g_array_copy(starts);
-    LandmarkSearch search = {.model = model, .random = random, .found = found};
+    BoundarySearch search = {.model = model, .random = random, .found = found};
     if (function)
         explore(&search, function, NULL, starts);
     for (size_t i = 0; i < model->n_terms && !function; i++)

@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 
-/* Sets the model's `landmarks`, and each numeric input's `breaks`, from `function` of a case or, if
- * that is NULL, from the terms. A residual may stand in for the function: what depends on the
- * result is then passed over. Fails if there are too many breaks to find them all. */
-bool landmarks_find(Model *model, const Function *function);
+/* Sets the model's `boundary_cases`, and each numeric input's `breaks`, from `function` of a case
+ * or, if that is NULL, from the terms. A residual may stand in for the function: what depends on
+ * the result is then passed over. Fails if there are too many breaks to find them all. */
+bool boundary_cases_find(Model *model, const Function *function);

@@ -9,7 +9,7 @@ Model *model_new(void)
 {
     Model *model = g_new0(Model, 1);
     model->equations = expr_array_new();
-    model->landmarks = g_array_new(FALSE, FALSE, sizeof(double));
+    model->boundary_cases = g_array_new(FALSE, FALSE, sizeof(double));
     return model;
 }
 
@@ -84,7 +84,7 @@ void model_free(Model *model)
         requirement_clear(&model->requirements[i]);
     g_free(model->requirements);
     g_ptr_array_unref(model->equations);
-    g_array_unref(model->landmarks);
+    g_array_unref(model->boundary_cases);
     g_free(model);
 }
 

@@ -112,7 +112,7 @@ struct Model {
 
     /* Cases, one after another as doubles, at which to check the model besides any sample: see
      * boundary_cases.h. They may break a requirement, or have a result out of range. Never NULL. */
-    GArray *landmarks;
+    GArray *boundary_cases;
     /* Why no scale or table can show it, as with too many steps, though its cases can be worked; or
      * NULL. Such a model has no terms. */
     char *obstacle;

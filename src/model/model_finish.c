@@ -102,7 +102,7 @@ static bool check_along(const Model *model, const Term *term, size_t index, cons
     const size_t n_lines = term->n_partners ? CHECKED_LINES : 1;
     size_t work = 0;
     for (size_t line = 0; work < MOST_WORK / model->n_inputs &&
-                          sample_or_landmark(model, line, n_lines, n_lines - 1, values);
+                          sample_or_boundary_case(model, line, n_lines, n_lines - 1, values);
          line++) {
         g_autoptr(Function) curve = function_slice(term->score, values, model->n_inputs, index);
         double at;

@@ -49,11 +49,11 @@ void sample_case(const Model *model, size_t index, double *values)
         values[i] = value_along(&model->inputs[i], sample_fraction(index, i, model->n_inputs));
 }
 
-bool sample_or_landmark(const Model *model, size_t index, size_t n_samples, size_t n_landmarks,
-                        double *values)
+bool sample_or_boundary_case(const Model *model, size_t index, size_t n_samples,
+                             size_t n_boundary_cases, double *values)
 {
-    const size_t n = model->n_inputs, all = model->landmarks->len / n,
-                 count = MIN(all, n_landmarks);
+    const size_t n = model->n_inputs, all = model->boundary_cases->len / n,
+                 count = MIN(all, n_boundary_cases);
     if (index < n_samples) {
         sample_case(model, index, values);
         return true;
@@ -61,8 +61,8 @@ bool sample_or_landmark(const Model *model, size_t index, size_t n_samples, size
     index -= n_samples;
     if (index >= count)
         return false;
-    /* The first landmarks matter most. The rest come in regular runs, with which a fixed stride
-     * could fall into step. */
+    /* The first boundary cases matter most. The rest come in regular runs, with which a fixed
+     * stride could fall into step. */
     const size_t whole = count / 2;
     size_t chosen = index;
     if (index >= whole) {
@@ -70,7 +70,7 @@ bool sample_or_landmark(const Model *model, size_t index, size_t n_samples, size
         const size_t next = (index + 1 - whole) * (all - whole) / (count - whole);
         chosen = whole + first + (size_t)(scattered(index, 0) * (double)(next - first));
     }
-    memcpy(values, &g_array_index(model->landmarks, double, chosen *n), n * sizeof *values);
+    memcpy(values, &g_array_index(model->boundary_cases, double, chosen *n), n * sizeof *values);
     return true;
 }
 
@@ -136,19 +136,19 @@ static double fraction_of(const Variable *input, double value)
     return value > input->range.min ? t.outside : 0;
 }
 
-/* The samples, then the landmarks. Only the `moving` inputs are set. */
+/* The samples, then the boundary cases. Only the `moving` inputs are set. */
 static bool climb_start(Climb *climb, const size_t *moving, size_t count, size_t sample)
 {
     const Model *model = climb->model;
-    const size_t landmark = sample < SAMPLES ? 0 : (sample - SAMPLES) * model->n_inputs;
-    if (sample >= SAMPLES && landmark >= model->landmarks->len)
+    const size_t start = sample < SAMPLES ? 0 : (sample - SAMPLES) * model->n_inputs;
+    if (sample >= SAMPLES && start >= model->boundary_cases->len)
         return false;
     for (size_t i = 0; i < count; i++) {
         const size_t input = moving[i];
         climb->fractions[input] = sample < SAMPLES ? sample_fraction(sample, i, count) : NAN;
         climb->values[input] = sample < SAMPLES
                                    ? value_along(&model->inputs[input], climb->fractions[input])
-                                   : g_array_index(model->landmarks, double, landmark + input);
+                                   : g_array_index(model->boundary_cases, double, start + input);
     }
     climb->height = climb->sign * function_at(climb->function, climb->values);
     return true;

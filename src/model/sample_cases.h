@@ -9,13 +9,13 @@
  * points inside, in turn. */
 void sample_case(const Model *model, size_t index, double *values);
 
-/* The first `n_samples` of that series and then the model's landmarks, of which it takes up to
- * `n_landmarks`. Fails once `index` is past them all. */
-bool sample_or_landmark(const Model *model, size_t index, size_t n_samples, size_t n_landmarks,
-                        double *values);
+/* The first `n_samples` of that series and then the model's boundary cases, of which it takes up to
+ * `n_boundary_cases`. Fails once `index` is past them all. */
+bool sample_or_boundary_case(const Model *model, size_t index, size_t n_samples,
+                             size_t n_boundary_cases, double *values);
 
-/* For `n_landmarks`. */
-#define ALL_LANDMARKS SIZE_MAX
+/* For `n_boundary_cases`. */
+#define ALL_BOUNDARY_CASES SIZE_MAX
 
 /* A sample that is always inside, and clear of the faces. */
 void sample_inner_case(const Model *model, size_t index, double *values);

@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-enum { LEAST_ROWS = 4, LEAST_COLUMNS = 2, SLICES = 11, LANDMARK_SLICES = 24, MOST_DECIMALS = 9 };
+enum { LEAST_ROWS = 4, LEAST_COLUMNS = 2, SLICES = 11, BOUNDARY_SLICES = 24, MOST_DECIMALS = 9 };
 enum { MOST_COUNTED = 20 };
 
 /* The most values along an axis, in a table with one, two or three axes of numbers. */
@@ -163,8 +163,8 @@ static Range fill_axis(TermTable *table, size_t axis, Function *points, const Mo
     g_autofree double *held = g_new0(double, model->n_inputs);
     add_slices(curves, points, model, table, axis, 0, held);
     /* A narrow feature in several inputs may lie between those slices. */
-    for (size_t i = 0; table->n_axes > 1 && sample_or_landmark(model, i, 0, LANDMARK_SLICES, held);
-         i++)
+    for (size_t i = 0;
+         table->n_axes > 1 && sample_or_boundary_case(model, i, 0, BOUNDARY_SLICES, held); i++)
         g_ptr_array_add(curves, function_slice(points, held, model->n_inputs, table->inputs[axis]));
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < curves->len; i++)

@@ -104,7 +104,7 @@ static void test_links(void)
 }
 
 /* No even sample falls in so narrow a window. */
-static void test_requirement_landmarks(void)
+static void test_requirement_boundary_cases(void)
 {
     const char *text = "<nomogram version='1'><equation>y = a + b</equation>"
                        "<input name='a' min='1' max='5'/><input name='b' min='2' max='9'/>"
@@ -114,7 +114,7 @@ static void test_requirement_landmarks(void)
     g_assert_nonnull(model);
     double values[2];
     bool found = false;
-    for (size_t i = 0; sample_or_landmark(model, i, 0, ALL_LANDMARKS, values); i++)
+    for (size_t i = 0; sample_or_boundary_case(model, i, 0, ALL_BOUNDARY_CASES, values); i++)
         found = found || fabs(values[0] - 3.217) < 0.00001;
     g_assert_true(found);
 }
@@ -135,7 +135,7 @@ int main(int argc, char **argv)
     g_test_add_func("/model/rounding", test_rounding);
     g_test_add_func("/model/result-ranges", test_result_ranges);
     g_test_add_func("/model/links", test_links);
-    g_test_add_func("/model/requirement-landmarks", test_requirement_landmarks);
+    g_test_add_func("/model/requirement-boundary-cases", test_requirement_boundary_cases);
     g_test_add_func("/model/solver-survey", test_solver_survey);
     return g_test_run();
 }

@@ -235,10 +235,10 @@ static void find_worst(CaseSearch *search)
         sample_case(model, i, values);
         keep_if_peak(search, values, solve_and_read(search, values));
     }
-    const GArray *landmarks = model->landmarks;
-    for (size_t i = 0; i < landmarks->len; i += model->n_inputs) {
-        const double *landmark = &g_array_index(landmarks, double, i);
-        keep_if_peak(search, landmark, solve_and_read(search, landmark));
+    const GArray *cases = model->boundary_cases;
+    for (size_t i = 0; i < cases->len; i += model->n_inputs) {
+        const double *own = &g_array_index(cases, double, i);
+        keep_if_peak(search, own, solve_and_read(search, own));
     }
     for (Goal goal = 0; goal < GOALS; goal++)
         for (size_t i = 0; i < search->n_peaks; i++)

@@ -163,7 +163,7 @@ Model *model_of_fit(const Fit *fit, size_t part, const double *predicted, Notes 
         !model_add_requirements(model, spec, NULL, error) ||
         !fit->data->family->add_results(model, fit, part, predicted, error))
         return NULL;
-    if (!landmarks_find(model, NULL))
+    if (!boundary_cases_find(model, NULL))
         return FAIL_NULL(error, ERROR_INPUT,
                          "%s: a term has too many corners or waves within its input's range for a "
                          "scale to follow; change it",

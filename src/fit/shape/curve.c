@@ -42,8 +42,8 @@ static double variance_of(const CurveArgument *argument, Base base)
 
 static double knot_at(const CurveArgument *argument, Base base, double share)
 {
-    double u[3] = {sorted_quantile(argument->landmarks, ARGUMENT_QUANTILES, share),
-                   argument->landmarks[0], argument->landmarks[ARGUMENT_QUANTILES - 1]};
+    double u[3] = {sorted_quantile(argument->knot_places, ARGUMENT_QUANTILES, share),
+                   argument->knot_places[0], argument->knot_places[ARGUMENT_QUANTILES - 1]};
     base_apply(base, u, 3);
     return (1 - EVENNESS) * u[0] + EVENNESS * range_at((Range){u[1], u[2]}, share);
 }

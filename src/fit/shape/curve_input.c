@@ -33,7 +33,7 @@ static void measure(CurveArgument *argument, Rows rows)
     for (size_t i = outer; i < rows.count - outer; i++)
         if (i == outer || values[i] > values[argument->n_different - 1])
             values[argument->n_different++] = values[i];
-    take_quantiles(values, argument->n_different, argument->landmarks);
+    take_quantiles(values, argument->n_different, argument->knot_places);
 }
 
 /* A transformed outcome, such as 1/y, may fall as the sum rises. */

@@ -22,7 +22,7 @@ typedef struct {
     double quantiles[ARGUMENT_QUANTILES];
     /* The same without the outermost rows, so that a few strays do not set a curve's slope, and
      * counting each different value once. */
-    double landmarks[ARGUMENT_QUANTILES];
+    double knot_places[ARGUMENT_QUANTILES];
     size_t n_different;
 } CurveArgument;
 

@@ -58,7 +58,7 @@ static void add_mirroring(const Curves *curves, double weight, Residuals *residu
     }
 }
 
-void holds_add_shapes(const Curves *curves, double tolerance, Residuals *residuals)
+void constraints_add_shapes(const Curves *curves, double tolerance, Residuals *residuals)
 {
     const double weight = tuning.hold / tolerance;
     if (curves->holds.mirrored)
@@ -74,7 +74,7 @@ void holds_add_shapes(const Curves *curves, double tolerance, Residuals *residua
     }
 }
 
-void holds_add_pins(const Curves *curves, double tolerance, Residuals *residuals)
+void constraints_add_pins(const Curves *curves, double tolerance, Residuals *residuals)
 {
     const CurvePins *pins = &curves->holds.pins;
     const double weight = fmin(tuning.hold / tolerance, tuning.most_pin);

@@ -6,7 +6,7 @@
 
 /* These are stiff: there are as many for any control points. They are met far more closely than
  * `tolerance`, the miss that is aimed at. */
-void holds_add_shapes(const Curves *curves, double tolerance, Residuals *residuals);
+void constraints_add_shapes(const Curves *curves, double tolerance, Residuals *residuals);
 
 /* The author's pins, which give way to the truth of the chart. */
-void holds_add_pins(const Curves *curves, double tolerance, Residuals *residuals);
+void constraints_add_pins(const Curves *curves, double tolerance, Residuals *residuals);

@@ -216,7 +216,7 @@ static void add_shape(const CurveObjective *objective, const Curves *curves, Res
         add_departures(objective, curves, &objective->read[i], residuals);
     }
     shape_penalties_add(objective->penalties, curves, objective->frame_weight, residuals);
-    holds_add_pins(curves, objective->tolerance, residuals);
+    constraints_add_pins(curves, objective->tolerance, residuals);
 }
 
 static void add_residuals(const void *data, const Curves *curves, bool stiff_only,
@@ -224,7 +224,7 @@ static void add_residuals(const void *data, const Curves *curves, bool stiff_onl
 {
     const CurveObjective *objective = data;
     add_misses(data, curves, residuals);
-    holds_add_shapes(curves, objective->tolerance, residuals);
+    constraints_add_shapes(curves, objective->tolerance, residuals);
     residuals->n_stiff = residuals->count;
     if (stiff_only)
         return;

@@ -31,7 +31,7 @@ static bool fits_a_chain(const Model *model, size_t result)
     return count_members(own) > 1;
 }
 
-bool stops_check(const Model *model, GError **error)
+bool intermediate_results_check(const Model *model, GError **error)
 {
     for (size_t i = model_count_linked(model); i < model->n_results; i++)
         if (!fits_a_chain(model, i))
@@ -60,7 +60,7 @@ static ChainStop stop_of(const Chain *chain, const ChainTerm *terms, const Chart
     return stop;
 }
 
-void stops_add(Chain *chain, const ChainTerm *terms, const Chart *chart)
+void intermediate_results_add(Chain *chain, const ChainTerm *terms, const Chart *chart)
 {
     const Model *model = chart->request.model;
     for (size_t k = model_count_linked(model); k < model->n_results; k++) {

@@ -5,7 +5,7 @@
 #include "layout/parallel/plan_inputs.h"
 
 /* Fails unless some order of steps ends on each such result. */
-bool stops_check(const Model *model, GError **error);
+bool intermediate_results_check(const Model *model, GError **error);
 
 /* Gives the chain its stops, and its inputs their stages. */
-void stops_add(Chain *chain, const ChainTerm *terms, const Chart *chart);
+void intermediate_results_add(Chain *chain, const ChainTerm *terms, const Chart *chart);

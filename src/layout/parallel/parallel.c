@@ -271,7 +271,7 @@ static bool check_model(const Model *model, GError **error)
                     "the last line of an alignment chart has two sides, too few for the scales of "
                     "these %zu results",
                     model_count_linked(model));
-    return stops_check(model, error);
+    return intermediate_results_check(model, error);
 }
 
 static bool place(Chart *chart, void **cache G_GNUC_UNUSED, GError **error)
@@ -280,7 +280,7 @@ static bool place(Chart *chart, void **cache G_GNUC_UNUSED, GError **error)
         return false;
     g_auto(ParallelDrawing) drawing = {.chart = chart};
     chain_init(&drawing.chain, drawing.terms, chart);
-    stops_add(&drawing.chain, drawing.terms, chart);
+    intermediate_results_add(&drawing.chain, drawing.terms, chart);
     if (!settle_plan(&drawing))
         return FAIL(error, ERROR_NO_ROOM, "its %zu lines and their labels need more room",
                     2 * drawing.chain.count - 1);

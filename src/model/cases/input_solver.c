@@ -113,7 +113,8 @@ void input_solver_survey(InputSolver *solver)
     probes_across(input->range, solver->probes, FEW_PROBES);
     guint most = variable_is_discrete(input) ? 2 : 0;
     for (size_t i = 0;
-         most < 2 && sample_or_landmark(model, i, SURVEYED_CASES, SURVEYED_CASES, values); i++) {
+         most < 2 && sample_or_boundary_case(model, i, SURVEYED_CASES, SURVEYED_CASES, values);
+         i++) {
         const double wanted =
             function_probe(model->results[solver->result].variable.range, hashed_fraction(i));
         const InputSearch search = search_for(solver, values, wanted, 0);

@@ -105,7 +105,7 @@ static Expr *strip_under(const Model *model, const Expr *expr, const Expr *inner
     if (isinf(own.min) && isinf(own.max))
         return expr_ref(expr);
     g_autoptr(Expr) outer = expr_renamed(expr, inner, CORE_NAME);
-    g_autoptr(Function) function = core_outer_function(expr, inner);
+    g_autoptr(Function) function = inner_expression_outer_function(expr, inner);
     const Range whole = model_bounds(model, bare);
     const Range live = {isinf(own.min) ? whole.min : own.min, isinf(own.max) ? whole.max : own.max};
     if (!function || !is_monotone(function, live))
@@ -125,7 +125,7 @@ static Expr *strip_under(const Model *model, const Expr *expr, const Expr *inner
  * branch is given a slope, as if it went on past that limit. NULL for any other choice. */
 static Expr *strip_level_branch(const Model *model, const Expr *choice, Range *limits)
 {
-    const Expr *core = core_find(model, choice), *test = choice->args[0];
+    const Expr *core = inner_expression_find(model, choice), *test = choice->args[0];
     const bool less = test->kind == EXPR_LESS || test->kind == EXPR_LESS_EQUAL;
     double limit = NAN, other;
     const size_t level = model_constant(model, choice->args[1], &limit) ? 1 : 2;
@@ -138,8 +138,8 @@ static Expr *strip_level_branch(const Model *model, const Expr *choice, Range *l
     const size_t first = less == (level == 1);
     g_autoptr(Expr) depth =
         expr_binary(EXPR_SUBTRACT, expr_ref(test->args[first]), expr_ref(test->args[!first]));
-    g_autoptr(Function) whole = core_outer_function(choice, core),
-                        deep = core_outer_function(depth, core);
+    g_autoptr(Function) whole = inner_expression_outer_function(choice, core),
+                        deep = inner_expression_outer_function(depth, core);
     g_autoptr(Function) of_case = model_bind(model, core, false, NULL);
     if (!whole || !deep || !of_case)
         return NULL;

@@ -192,8 +192,8 @@ static Expr *read_equation(Model *model, const Spec *spec, Notes *notes, GError 
 static bool matches_search(const Model *model, const Function *formula, Range domain)
 {
     g_autofree double *values = g_new(double, model->n_inputs);
-    for (size_t sample = 0; sample_or_landmark(model, sample, CHECKED_CASES, CHECKED_CASES, values);
-         sample++) {
+    for (size_t sample = 0;
+         sample_or_boundary_case(model, sample, CHECKED_CASES, CHECKED_CASES, values); sample++) {
         const double root = function_at(model->solution, values);
         const double value = function_at(formula, values);
         const bool same = isfinite(root)
@@ -205,9 +205,9 @@ static bool matches_search(const Model *model, const Function *formula, Range do
     return true;
 }
 
-static void find_landmarks(Model *model, const char *place)
+static void find_boundary_cases(Model *model, const char *place)
 {
-    if (!landmarks_find(model, model->solution ? model->solution : model->residual) &&
+    if (!boundary_cases_find(model, model->solution ? model->solution : model->residual) &&
         !model->obstacle)
         model->obstacle = g_strdup_printf(
             "%s: the equation has too many steps, corners or waves within the inputs' ranges for a "
@@ -235,7 +235,7 @@ static bool solve(Model *model, const Expr *equation, Range *domain, bool *has_p
     model->formula = rearrange_for(equation, result, true);
     if (model->formula && !(model->solution = model_bind(model, model->formula, false, error)))
         return false;
-    find_landmarks(model, place);
+    find_boundary_cases(model, place);
     if (!lookup_ranges_check(model, equation, error) ||
         !check_singularities(model, equation, *domain, has_pole, place, error))
         return false;
@@ -259,7 +259,7 @@ static bool solve(Model *model, const Expr *equation, Range *domain, bool *has_p
     } else {
         *domain = searched;
     }
-    find_landmarks(model, place);
+    find_boundary_cases(model, place);
     return true;
 }
 
@@ -279,7 +279,7 @@ static bool settle_as_sum(Model *model, const Expr *equation, const Spec *spec,
     const Range sums = model_sum_range(model);
     double departure = 0;
     g_autoptr(Function) right =
-        left ? function_ref(exact) : rounding_steps_bridge(exact, sums, &departure);
+        left ? function_ref(exact) : bridge_small_jumps(exact, sums, &departure);
     return link_set(model, left, right, domain, sums) &&
            result_settle(model->results, given, sums, RANGE_EMPTY, "", NULL) &&
            link_is_true(model, right, sums, departure);
@@ -330,8 +330,8 @@ static bool is_isolated(const Model *model, double *values)
 static bool check_defined(const Model *model, bool has_pole, const char *place, GError **error)
 {
     g_autofree double *values = g_new(double, model->n_inputs);
-    for (size_t sample = 0;
-         model->formula && sample_or_landmark(model, sample, CHECKED_CASES, ALL_LANDMARKS, values);
+    for (size_t sample = 0; model->formula && sample_or_boundary_case(model, sample, CHECKED_CASES,
+                                                                      ALL_BOUNDARY_CASES, values);
          sample++) {
         const Flaw flaw = flaw_of(
             variable_hold(&model->results[0].variable, function_at(model->solution, values)));
@@ -446,14 +446,14 @@ Model *model_from_equation(const Spec *spec, Notes *notes, GError **error)
         return NULL;
     result_requirements_add(model, on_result, residual, domain);
     if (on_result->len > 0)
-        find_landmarks(model, spec->equation.place);
+        find_boundary_cases(model, spec->equation.place);
     SpecVariable shown = result ? *result : (SpecVariable){.min = NAN, .max = NAN};
     const Range asked = domain;
     domain = range_shared(domain, result_requirements_limits(model));
     g_autoptr(Expr) uncapped = uncap(model, equation, has_pole, &domain);
     if (model->results[0].variable.rounding.function) {
         g_clear_pointer(&model->obstacle, g_free);
-        find_landmarks(model, spec->equation.place);
+        find_boundary_cases(model, spec->equation.place);
     }
     if (domain.min != asked.min)
         shown.min = isinf(domain.min) ? NAN : domain.min;

@@ -78,7 +78,8 @@ static bool survey_cases(RootSummary *survey, const Model *model, size_t n_cases
     g_autofree double *values = g_new0(double, n + 1);
     *survey = (RootSummary){.roots = RANGE_EMPTY};
     n_cases = affordable(n_cases, search_cost(model, probes, n_probes));
-    for (size_t sample = 0; sample_or_landmark(model, sample, n_cases, n_cases, values); sample++) {
+    for (size_t sample = 0; sample_or_boundary_case(model, sample, n_cases, n_cases, values);
+         sample++) {
         if (model_broken_requirement(model, values))
             continue;
         g_autoptr(Function) residual = function_slice(model->residual, values, n + 1, n);

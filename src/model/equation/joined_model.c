@@ -152,7 +152,9 @@ static void replace(Function **function, Function *other)
 static void sign_as_typed(Model *model)
 {
     g_autoptr(Function) core =
-        model->formula ? model_bind(model, core_find(model, model->formula), false, NULL) : NULL;
+        model->formula
+            ? model_bind(model, inner_expression_find(model, model->formula), false, NULL)
+            : NULL;
     double values[EQUATION_MOST_INPUTS], first_core = 0, first_sum = 0, agreement = 0;
     for (size_t i = 0; core && i < SAMPLES; i++) {
         sample_case(model, i, values);
@@ -274,8 +276,8 @@ Model *joined_model_new(GPtrArray *parts, const Spec *spec)
     /* A result and a function of it stand back to back on the last line of an alignment chart. */
     model->suits_points = n_shared + 1 == parts->len && (parts->len > 2 || !main_part->stepwise);
     model->equations = expr_array_new();
-    model->landmarks =
-        joined ? g_array_ref(main_part->landmarks) : g_array_new(FALSE, FALSE, sizeof(double));
+    model->boundary_cases =
+        joined ? g_array_ref(main_part->boundary_cases) : g_array_new(FALSE, FALSE, sizeof(double));
     model->requirements = NULL;
     model->n_requirements = 0;
     borrow_inputs(model, spec);

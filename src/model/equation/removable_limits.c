@@ -146,7 +146,7 @@ static Expr *either_side(const Expr *expr, const Expr *part, double step, double
  * has a core, as tanh(m*L)/(m*L) has, the step is in that, so that its form can still be found. */
 static Expr *bridged(const Model *model, const Expr *quotient, const Variable *input, double share)
 {
-    const Expr *core = core_find(model, quotient);
+    const Expr *core = inner_expression_find(model, quotient);
     g_autoptr(Expr) part = core == quotient ? expr_name(input->name) : expr_ref(core);
     g_autoptr(Function) function = model_bind(model, part, false, NULL);
     if (!function)

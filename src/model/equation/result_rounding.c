@@ -180,7 +180,7 @@ Expr *result_rounding_strip(const Model *model, const Expr *formula, Variable *r
 {
     RoundingWay way;
     const Expr *steps = find_steps(model, formula, &way);
-    g_autoptr(Function) outer = steps ? core_outer_function(formula, steps) : NULL;
+    g_autoptr(Function) outer = steps ? inner_expression_outer_function(formula, steps) : NULL;
     /* A second unit would give the value before it is rounded. */
     if (!outer || result->aside_unit)
         return NULL;

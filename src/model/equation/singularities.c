@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SCANNED_LINES = 13, SCANNED_LANDMARKS = 128, HALVINGS = 50, MOST_WORK = 20000000 };
+enum { SCANNED_LINES = 13, SCANNED_BOUNDARY_CASES = 128, HALVINGS = 50, MOST_WORK = 20000000 };
 
 typedef struct {
     const Model *model;
@@ -96,15 +96,17 @@ static bool is_slight(const CriticalPart *critical, const Function *curve, Range
     return fabs(rise) < 1e-5 * range_span(usual);
 }
 
-/* Along each input in turn, through samples and landmarks. Leaves the case in `critical->values`.
+/* Along each input in turn, through samples and boundary cases. Leaves the case in
+ * `critical->values`.
  */
 static Flaw scan(CriticalPart *critical, unsigned wanted, size_t *work)
 {
     const Model *model = critical->model;
     const bool several = critical->n_used > 1;
     g_autofree double *start = g_new(double, model->n_inputs);
-    for (size_t line = 0; (line == 0 || (several && *work < MOST_WORK)) &&
-                          sample_or_landmark(model, line, SCANNED_LINES, SCANNED_LANDMARKS, start);
+    for (size_t line = 0;
+         (line == 0 || (several && *work < MOST_WORK)) &&
+         sample_or_boundary_case(model, line, SCANNED_LINES, SCANNED_BOUNDARY_CASES, start);
          line++)
         for (size_t i = 0; i < model->n_inputs && (!several || *work < (size_t)2 * MOST_WORK);
              i++) {

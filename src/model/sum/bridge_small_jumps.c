@@ -30,7 +30,7 @@ static double rise_over(const Function *function, Range span)
     return function_of(function, span.max) - function_of(function, span.min);
 }
 
-Function *rounding_steps_bridge(Function *function, Range domain, double *departure)
+Function *bridge_small_jumps(Function *function, Range domain, double *departure)
 {
     const double rise = rise_over(function, domain);
     g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(Jump));

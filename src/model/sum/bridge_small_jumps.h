@@ -5,4 +5,4 @@
 
 /* `function` with a short straight piece across each such step, so that it can be monotone over
  * `domain`. `departure` gets the most by which the two differ. */
-Function *rounding_steps_bridge(Function *function, Range domain, double *departure);
+Function *bridge_small_jumps(Function *function, Range domain, double *departure);

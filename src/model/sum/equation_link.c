@@ -68,8 +68,8 @@ static bool find_start(const Model *model, Range wanted, double *sum, double *re
 {
     g_autofree double *values = g_new(double, model->n_inputs);
     double nearest = INFINITY;
-    for (size_t sample = 0;
-         nearest > 0 && sample_or_landmark(model, sample, CHECKED_CASES, ALL_LANDMARKS, values);
+    for (size_t sample = 0; nearest > 0 && sample_or_boundary_case(model, sample, CHECKED_CASES,
+                                                                   ALL_BOUNDARY_CASES, values);
          sample++) {
         const double value = function_at(model->solution, values);
         const double distance = fabs(value - CLAMP(value, wanted.min, wanted.max));
@@ -150,7 +150,7 @@ bool link_is_true(const Model *model, const Function *right, Range sums, double 
         if (!model_broken_requirement(model, values) && !agrees(model, values, drawn, departure))
             return false;
     }
-    for (size_t i = 0; sample_or_landmark(model, i, 0, ALL_LANDMARKS, values); i++)
+    for (size_t i = 0; sample_or_boundary_case(model, i, 0, ALL_BOUNDARY_CASES, values); i++)
         if (!model_broken_requirement(model, values) && !agrees(model, values, drawn, departure))
             return false;
     return true;

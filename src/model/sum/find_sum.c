@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLES = 160, PAIR_SAMPLES = 24, LANDMARKS = 160, MOST_WORK = 30000000 };
+enum { SAMPLES = 160, PAIR_SAMPLES = 24, BOUNDARY_CASES = 160, MOST_WORK = 30000000 };
 
 /* A bit for each input. */
 typedef guint64 Inputs;
@@ -42,7 +42,7 @@ static bool uses_any(const Model *model, const Expr *expr, Inputs group)
 typedef struct {
     const Model *model;
     const double *samples; /* cases; the first is the one at which other inputs are held */
-    size_t n_samples;      /* landmarks follow the first SAMPLES */
+    size_t n_samples;      /* boundary cases follow the first SAMPLES */
     size_t *work;          /* of all the forms that are tried */
     const Expr *core;
     const Function *function; /* of the core */
@@ -321,7 +321,7 @@ static double direction_of(const SumForm *form, const Outer *outer)
 /* The sum is signed so that the expression rises with it, and more points mean more. */
 static Function *adopt(Model *model, const Expr *expr, const SumForm *form)
 {
-    g_autoptr(Function) of_core = core_outer_function(expr, form->core);
+    g_autoptr(Function) of_core = inner_expression_outer_function(expr, form->core);
     if (!of_core)
         return NULL;
     Outer outer = {of_core, form->transform, 1};
@@ -345,9 +345,9 @@ static Function *adopt(Model *model, const Expr *expr, const SumForm *form)
 
 static double *samples_new(const Model *model, size_t *count)
 {
-    double *samples = g_new(double, (SAMPLES + LANDMARKS) * model->n_inputs);
-    for (*count = 0;
-         sample_or_landmark(model, *count, SAMPLES, LANDMARKS, samples + *count * model->n_inputs);)
+    double *samples = g_new(double, (SAMPLES + BOUNDARY_CASES) * model->n_inputs);
+    for (*count = 0; sample_or_boundary_case(model, *count, SAMPLES, BOUNDARY_CASES,
+                                             samples + *count * model->n_inputs);)
         ++*count;
     return samples;
 }
@@ -356,7 +356,7 @@ bool sum_is_product(const Model *model, const Expr *expr)
 {
     size_t count, work = 0;
     g_autofree double *samples = samples_new(model, &count);
-    g_autoptr(Function) core = model_bind(model, core_find(model, expr), false, NULL);
+    g_autoptr(Function) core = model_bind(model, inner_expression_find(model, expr), false, NULL);
     if (!core)
         return false;
     const SumForm form = {.model = model, .samples = samples, .work = &work, .function = core};
@@ -377,7 +377,7 @@ Function *sum_find(Model *model, const Expr *expr)
 {
     size_t count, work = 0;
     g_autofree double *samples = samples_new(model, &count);
-    const Expr *core = core_find(model, expr);
+    const Expr *core = inner_expression_find(model, expr);
     g_autoptr(Function) whole = model_bind(model, expr, false, NULL);
     g_autoptr(Function) inner = model_bind(model, core, false, NULL);
     if (!whole)

@@ -9,13 +9,13 @@ static size_t count_variables(const Model *model, const Expr *expr)
     return model_inputs_used(model, expr) + uses_result;
 }
 
-Function *core_outer_function(const Expr *expr, const Expr *core)
+Function *inner_expression_outer_function(const Expr *expr, const Expr *core)
 {
     g_autoptr(Expr) outer = expr_renamed(expr, core, CORE_NAME);
     return expr_function_of(outer, CORE_NAME);
 }
 
-const Expr *core_find(const Model *model, const Expr *expr)
+const Expr *inner_expression_find(const Model *model, const Expr *expr)
 {
     const size_t all = count_variables(model, expr);
     const Expr *core = expr, *part = expr;

@@ -8,7 +8,7 @@
 #define CORE_NAME "\001"
 
 /* The smallest part whose copies hold every use of the model's variables. It belongs to `expr`. */
-const Expr *core_find(const Model *model, const Expr *expr);
+const Expr *inner_expression_find(const Model *model, const Expr *expr);
 
 /* `expr` as a function of its `core`; or NULL. */
-Function *core_outer_function(const Expr *expr, const Expr *core);
+Function *inner_expression_outer_function(const Expr *expr, const Expr *core);

@@ -219,7 +219,7 @@ static Quantity *approximate_inseparable(Decomposer *decomposer, const Expr *exp
 {
     if (decomposer->tolerance == 0 || variables_count(variables) <= 2)
         return NULL;
-    const Expr *core = expr ? core_find(decomposer->cases->model, expr) : NULL;
+    const Expr *core = expr ? inner_expression_find(decomposer->cases->model, expr) : NULL;
     Quantity *guess = core == expr ? NULL
                                    : if_close_enough(decomposer, function,
                                                      approximate_core(decomposer, core, function));

@@ -204,7 +204,7 @@ static void offer_core(FormSearch *search, Function *core_of, const Expr *core)
 static void offer_apart(FormSearch *search, const Expr *left, const Expr *right)
 {
     const FormCases *cases = search->decomposer.cases;
-    const Expr *core = core_find(cases->model, right);
+    const Expr *core = inner_expression_find(cases->model, right);
     g_autoptr(Expr) equation =
         expr_binary(EXPR_EQUATION, expr_renamed(right, core, CORE_NAME), expr_ref(left));
     g_autoptr(Expr) undone = rearrange_for(equation, CORE_NAME, false);
@@ -279,7 +279,8 @@ static bool is_idle(const Model *model, size_t input)
 {
     const double least = 1e-9 * range_span(model->results[0].variable.range);
     double values[MOST_VARIABLES];
-    for (size_t i = 0; sample_or_landmark(model, i, tuning.checks, ALL_LANDMARKS, values); i++) {
+    for (size_t i = 0; sample_or_boundary_case(model, i, tuning.checks, ALL_BOUNDARY_CASES, values);
+         i++) {
         const double before = model_uncapped(model, values);
         values[input] = variable_probe(&model->inputs[input], (double)(i % 2));
         const double after = model_uncapped(model, values);
