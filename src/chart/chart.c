@@ -2,13 +2,13 @@
 
 #include "base/arrays.h"
 
-Chart *chart_new(const ChartRequest *request, const char *kind, StepKind key, Paper paper,
-                 Box frame)
+Chart *chart_new(const ChartRequest *request, const char *kind, const ReadingStyle *style,
+                 Paper paper, Box frame)
 {
     Chart *chart = g_rc_box_new(Chart);
     *chart = (Chart){.request = *request,
                      .kind = kind,
-                     .key = key,
+                     .style = style,
                      .area = frame,
                      .frame = frame,
                      .planned_mm = box_height(frame),
@@ -153,8 +153,7 @@ int chart_side_of(const Chart *chart, const Variable *variable)
     for (size_t i = 0; i < 2 && chart_shares_last_line(chart); i++)
         if (variable == &model->results[i].variable)
             return i ? 1 : -1;
-    for (size_t i = 0; i < model->n_inputs && model->parts && chart->key == STEP_STRAIGHTEDGE;
-         i++) {
+    for (size_t i = 0; i < model->n_inputs && model->parts && chart->style->two_sided; i++) {
         const Variable *input = &model->inputs[i];
         const size_t result = model_result_of_input(model, input);
         if (result && (variable == input || variable == &model->results[result].variable))
@@ -215,8 +214,6 @@ Block *chart_text(const Chart *chart, const char *markup, TextStyle style)
 
 Pen chart_case_pen(const Chart *chart, size_t index)
 {
-    /* Among rows or curves, a solid line in the same ink would pass for part of the chart. */
-    const bool shifted = (chart->key == STEP_SCORE || chart->key == STEP_CURVE) &&
-                         chart->request.theme->n_series == 1;
+    const bool shifted = chart->style->among_lines && chart->request.theme->n_series == 1;
     return theme_series_pen(chart->request.theme, shifted ? (index + 1) % DASH_COUNT : index);
 }

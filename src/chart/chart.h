@@ -7,6 +7,7 @@
 #pragma once
 
 #include "chart/occupancy.h"
+#include "chart/reading_style.h"
 #include "chart/scale.h"
 #include "model/cases/case.h"
 #include "page/paper.h"
@@ -48,12 +49,12 @@ typedef enum { WAY_UPRIGHT, WAY_ACROSS } StepWay;
 
 /* What the reader does to get from marks that are known to the next. The last step gives the main
  * result, and any others are read on the same line. */
-typedef struct {
+struct Step {
     StepKind kind;
     const Scale *from[2];
     const Scale *to;
     StepWay ways[2];
-} Step;
+};
 
 /* A faint line that leads the eye, broken wherever it would cross a text. */
 typedef struct {
@@ -78,15 +79,14 @@ typedef struct {
 } Accuracy;
 
 typedef struct Construction Construction;
-typedef struct Chart Chart;
 struct Chart {
     Chart *master; /* of a worked copy, which shares all that the cases do not change; else NULL */
     ChartRequest request;
     const Construction *construction;
     const char *kind; /* its name in the geometry file; shared code goes by the steps and scales */
-    StepKind key;     /* the kind of step that the caption explains */
-    Box area;         /* a layout that keeps places for titles takes them out of it */
-    Box frame;        /* all that lies between the title and the caption */
+    const ReadingStyle *style;
+    Box area;  /* a layout that keeps places for titles takes them out of it */
+    Box frame; /* all that lies between the title and the caption */
     /* The height of frame by which the steps and the order of the scales are chosen. It goes by the
      * paper alone, so that other words on the sheet only stretch the chart. */
     double planned_mm;
@@ -113,8 +113,8 @@ struct Chart {
 };
 
 /* It has no scales yet. */
-Chart *chart_new(const ChartRequest *request, const char *kind, StepKind key, Paper paper,
-                 Box frame);
+Chart *chart_new(const ChartRequest *request, const char *kind, const ReadingStyle *style,
+                 Paper paper, Box frame);
 
 /* A copy for these Cases, with no isopleths yet. It keeps `master` alive. */
 Chart *chart_copy(Chart *master, GPtrArray *cases);
@@ -169,7 +169,7 @@ static inline const Model *chart_placed_model(const Chart *chart)
 /* Two results, the first on the left of the line and the second on its right. */
 static inline bool chart_shares_last_line(const Chart *chart)
 {
-    return chart->key == STEP_STRAIGHTEDGE && model_count_linked(chart_placed_model(chart)) > 1;
+    return chart->style->two_sided && model_count_linked(chart_placed_model(chart)) > 1;
 }
 
 /* Of two variables on one line of an alignment chart: -1 for the left side and 1 for the right.

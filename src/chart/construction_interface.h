@@ -24,15 +24,17 @@ typedef enum {
 struct Construction {
     const char *name;
     PinSet pins;
-    StepKind key;       /* the kind of step that its caption explains */
+    const ReadingStyle *style; /* its own, or one from text/reading_styles.h */
     size_t most_bounds; /* that it places itself; shared code adds the scales of the others */
     size_t most_portrait_inputs; /* with more, the page is first tried in landscape */
     double good_input_share;     /* of the page's length: with a shorter input, the chart is poor */
     /* Beyond this, a true chart gives way to another try, or takes a larger page if the author has
      * chosen none. 0 for no limit. */
     double poor_slip_share;
-    bool rivals_every_kind; /* it is tried against a poor chart of another kind too */
-    bool is_quick;          /* enough to be tried only to check a piece of advice */
+    /* It has a true chart of nearly any model. So it is tried against a poor chart of any kind, its
+     * miss is not held against it, and its reason is the one given if no chart is true. */
+    bool is_general;
+    bool is_quick; /* enough to be tried only to check a piece of advice */
 
     Preference (*preference)(const Model *model);
 

@@ -29,7 +29,7 @@ static bool check_further_results(const Chart *chart, GError **error)
  * are functions of a sum, nor on a side that a second unit takes. */
 static Model placed_model(const Construction *construction, const Model *model)
 {
-    const bool has_place = model_is_additive(model) && (construction->key != STEP_STRAIGHTEDGE ||
+    const bool has_place = model_is_additive(model) && (!construction->style->two_sided ||
                                                         !model->results[0].variable.aside_unit);
     const size_t n_bounds = model_count_bounds(model);
     Model placed = *model;
@@ -65,7 +65,7 @@ bool attempt_reads_poorly(const Attempt *attempt, const Chart *chart)
 static Chart *blank_chart(const Attempt *attempt, const ChartRequest *request, Box frame)
 {
     Chart *chart =
-        chart_new(request, attempt->kind, attempt->construction->key, attempt->page.paper, frame);
+        chart_new(request, attempt->kind, attempt->construction->style, attempt->page.paper, frame);
     chart->construction = attempt->construction;
     return chart;
 }

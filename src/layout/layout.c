@@ -7,6 +7,7 @@
 #include "chart/text/sentences.h"
 #include "choices.h"
 #include "layout/attempt.h"
+#include "layout/choice_tuning.h"
 
 /* They are listed in meson.build. */
 #define DECLARE(construction, kind) extern const Construction construction;
@@ -20,20 +21,10 @@ typedef struct {
 
 static const Candidate candidates[] = {CONSTRUCTIONS(CANDIDATE){0}};
 
-/* A chart that misses by no more has no need of a rival. */
-#define GOOD_MISS_MM 0.16
-/* Beyond either of these, a chart with curves may read better. */
-#define FAIR_MISS_MM 0.26
-#define FAIR_SLIP_SHARE 0.014
-#define FAIR_WORST_SHARE 0.2 /* of the result's range, as where two scales meet */
-/* A rival must be clearly better. */
-#define RIVAL_HANDICAP 1.15
-/* A fair chart gives way to another kind only for this share of its reading error. */
-#define CLEARLY_LESS 0.6
-
 typedef struct {
     const ChartRequest *request;
     GPtrArray *attempts; /* in the order that they were made */
+    GString *verdicts;   /* a line for each pair of charts that were weighed */
 } Selection;
 
 /* Up to 1 for a good chart. */
@@ -42,7 +33,7 @@ static double score(const Attempt *attempt)
     const Chart *chart = attempt->chart;
     const double good_mm = attempt->construction->good_input_share *
                            fmax(box_width(chart->frame), box_height(chart->frame));
-    double worst = chart->accuracy.miss_mm / GOOD_MISS_MM;
+    double worst = chart->accuracy.miss_mm / tuning.good_miss_mm;
     for (size_t i = 0; i < chart->scales->len; i++) {
         const Scale *scale = chart_scale(chart, i);
         if (scale->role == ROLE_INPUT && !scale_has_levels(scale))
@@ -55,18 +46,18 @@ static double score(const Attempt *attempt)
 static double difficulty(const Attempt *attempt)
 {
     const Accuracy *accuracy = &attempt->chart->accuracy;
-    const bool has_curves = attempt->construction->rivals_every_kind;
     const double span = range_span(attempt->chart->request.model->results[0].variable.range);
-    /* One bad corner is no excuse for a rival that is hard to read throughout. */
-    const double corner = MIN(accuracy->worst_error / (FAIR_WORST_SHARE * span), 1.5);
-    return MAX(MAX(has_curves ? 0 : accuracy->miss_mm / FAIR_MISS_MM, corner),
-               accuracy->slip_share / FAIR_SLIP_SHARE);
+    const double corner =
+        MIN(accuracy->worst_error / (tuning.fair_worst_share * span), tuning.most_corner);
+    return MAX(MAX(attempt->construction->is_general ? 0 : accuracy->miss_mm / tuning.fair_miss_mm,
+                   corner),
+               accuracy->slip_share / tuning.fair_slip_share);
 }
 
 /* A poor alignment chart of many scales, which only approximate their equation. */
 static bool is_rough(const Attempt *attempt)
 {
-    return attempt->chart->fitted && !attempt->construction->rivals_every_kind &&
+    return attempt->chart->fitted && !attempt->construction->is_general &&
            attempt->chart->steps->len > 1 && score(attempt) > 1;
 }
 
@@ -76,19 +67,41 @@ static bool is_worth_trying(const Candidate *rival, Preference preference, const
         return false;
     if (g_str_equal(rival->kind, best->kind))
         return best->cramped || score(best) > 1;
-    return (rival->construction->rivals_every_kind || best->construction->rivals_every_kind) &&
+    return (rival->construction->is_general || best->construction->is_general) &&
            (best->cramped || difficulty(best) > 1 || is_rough(best));
 }
 
-static bool is_better(const Attempt *rival, const Attempt *best)
+static double reading_error(const Attempt *attempt)
+{
+    return attempt->chart->accuracy.error;
+}
+
+/* A figure of a chart, and how many times less a rival's must be. */
+typedef struct {
+    const char *name;
+    double (*of)(const Attempt *attempt);
+    double gain;
+} Criterion;
+
+static Criterion criterion_between(const Attempt *rival, const Attempt *best)
+{
+    if (g_str_equal(rival->kind, best->kind))
+        return (Criterion){"score", score, tuning.rival_gain};
+    if (MAX(difficulty(rival), difficulty(best)) <= 1)
+        return (Criterion){"reading error", reading_error, tuning.fair_rival_gain};
+    return (Criterion){"difficulty", difficulty, tuning.rival_gain};
+}
+
+static bool is_better(const Attempt *rival, const Attempt *best, GString *verdicts)
 {
     if (!rival->chart || !best || best->cramped)
         return rival->chart || (!best && rival->cramped);
-    const bool same_kind = g_str_equal(rival->kind, best->kind);
-    if (!same_kind && MAX(difficulty(rival), difficulty(best)) <= 1)
-        return rival->chart->accuracy.error < CLEARLY_LESS * best->chart->accuracy.error;
-    return same_kind ? RIVAL_HANDICAP * score(rival) < score(best)
-                     : RIVAL_HANDICAP * difficulty(rival) < difficulty(best);
+    const Criterion by = criterion_between(rival, best);
+    const double own = by.of(rival), needed = by.of(best) / by.gain;
+    g_string_append_printf(verdicts, "  To replace %s, %s needs a %s under %s: it has %s.\n",
+                           best->construction->name, rival->construction->name, by.name,
+                           number_plain(needed, 3).text, number_plain(own, 3).text);
+    return own < needed;
 }
 
 /* Larger pages are slow to try, so they wait until no rival is left for the page that was asked. */
@@ -119,7 +132,7 @@ static Attempt *select_among(Selection *selection, bool as_asked)
                 continue;
             Attempt *attempt = attempt_new(each->construction, each->kind, selection->request);
             g_ptr_array_add(selection->attempts, attempt);
-            best = is_better(attempt, best) ? attempt : best;
+            best = is_better(attempt, best, selection->verdicts) ? attempt : best;
         }
     return best && best->cramped ? first_enlarged(selection) : best;
 }
@@ -132,7 +145,7 @@ static Attempt *refuse(const Selection *selection, const Attempt *other, GError 
     const GError *failure = ((const Attempt *)selection->attempts->pdata[0])->failure;
     for (size_t i = 1; i < selection->attempts->len && failure->code == ERROR_UNTRUE; i++) {
         const Attempt *attempt = selection->attempts->pdata[i];
-        if (attempt->construction->rivals_every_kind && !attempt->chart &&
+        if (attempt->construction->is_general && !attempt->chart &&
             attempt->failure->code == ERROR_UNTRUE)
             failure = attempt->failure;
     }
@@ -202,28 +215,27 @@ static void explain_attempt(GString *text, const Attempt *attempt)
         g_string_append_printf(text, "failed: %s", attempt->failure->message);
         return;
     }
-    g_string_append_printf(text, "on %s, reading error %s, miss %s mm, score %s",
+    g_string_append_printf(text, "on %s, reading error %s, miss %s mm, score %s, difficulty %s",
                            attempt->page.name, number_plain(chart->accuracy.error, 2).text,
                            number_plain(number_round_places(chart->accuracy.miss_mm, 3), 2).text,
-                           number_plain(number_round_places(score(attempt), 2), 3).text);
+                           number_plain(number_round_places(score(attempt), 2), 3).text,
+                           number_plain(number_round_places(difficulty(attempt), 2), 3).text);
 }
 
 static const char *reason_for(const Selection *selection, const Attempt *best)
 {
-    size_t drawn = 0;
-    for (size_t i = 0; i < selection->attempts->len; i++)
-        drawn += ((const Attempt *)selection->attempts->pdata[i])->chart != NULL;
-    if (drawn > 1)
-        return "no rival was clearly better, by its score or by needing a smaller page";
-    return best == selection->attempts->pdata[0] && selection->attempts->len == 1
-               ? "it is the first choice for this model, and true"
-               : "it is the only one tried that gave a true chart";
+    if (selection->verdicts->len > 0)
+        return "it is the best of those that were weighed";
+    return selection->attempts->len == 1 ? "it is the first choice for this model, and true"
+           : best->enlarged              ? "it is the first to give a true chart on a larger page"
+                            : "it is the only one tried that gave a true chart on this page";
 }
 
 static void explain(GString *text, const Selection *selection, const Attempt *best)
 {
     const Model *model = selection->request->model;
-    g_string_append_printf(text, "Constructions for '%s' (a score of up to 1 is good):\n",
+    g_string_append_printf(text,
+                           "Constructions for '%s' (a score or difficulty of up to 1 is good):\n",
                            model->results[0].variable.name);
     for (size_t i = 0; i < selection->attempts->len; i++) {
         const Attempt *attempt = selection->attempts->pdata[i];
@@ -242,6 +254,7 @@ static void explain(GString *text, const Selection *selection, const Attempt *be
                                        ? "does not suit this model"
                                        : "not needed");
     }
+    g_string_append(text, selection->verdicts->str);
     if (best)
         g_string_append_printf(text, "Drawn with %s: %s.\n", best->construction->name,
                                reason_for(selection, best));
@@ -261,7 +274,8 @@ Chart *layout_chart(ChartRequest request, const char *path, Notes *notes, GStrin
             model->results[0].variable.name);
     request.typical = typical;
     g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
-    Selection selection = {&request, attempts};
+    g_autoptr(GString) verdicts = g_string_new(NULL);
+    Selection selection = {&request, attempts, verdicts};
     Attempt *best = choose(&selection, notes, error);
     if (explanation)
         explain(explanation, &selection, best);

@@ -105,7 +105,7 @@ static json_t *json_step(const Chart *chart, const Step *step, Script *script)
     json_t *from = json_array();
     for (size_t i = 0; i < 2 && step->from[i]; i++)
         json_array_append_new(from, json_index(step->from[i]->number));
-    g_autofree char *clause = chart->key == STEP_CURVE ? sentences_grid_step(chart, step) : NULL;
+    g_autofree char *clause = chart->style->clause ? chart->style->clause(chart, step) : NULL;
     const TermPoints term = {chart->request.model, step->from[0] && step->kind == STEP_SCORE
                                                        ? step->from[0]->term
                                                        : NULL};

@@ -176,3 +176,17 @@ def test_explain_gives_each_construction_and_the_winner(nomo):
     error = json.loads((nomo.folder / "chart.json").read_text())["charts"][0]["reading_error"]
     assert f"stages: on a4, reading error {error:.2g}," in lines[2]
     assert lines[-1].startswith("Drawn with stages")
+
+
+@pytest.mark.parametrize("formula", [
+    Formula("P = L*r/(1 - (1 + r)^(-12*n))", "L 30 1000, r 0.001 0.008, n 10 60", (0.2, 3)),
+    Formula("y = 1/(a*b + 6*c/d)", "a 0.2 1, b 0.2 0.7, c 1 3, d 9 70000"),
+])
+def test_explain_gives_the_figure_that_decided_between_two_charts(nomo, formula):
+    text = nomo("draw", nomo.write("chart.xml", formula.xml()), "--explain").stdout
+    pattern = r"To replace (.+), (.+) needs a (.+) under (\S+): it has (\S+)\.$"
+    holder, rival, figure, needed, own = re.findall(pattern, text, re.MULTILINE)[-1]
+    listed = {name: float(re.search(rf"{name}: .*{figure} ([\d.]+)", text)[1]) for name in (holder, rival)}
+    assert float(own) == pytest.approx(listed[rival], rel=0.05)
+    assert float(needed) == pytest.approx(listed[holder] * (0.6 if figure == "reading error" else 1 / 1.15), rel=0.05)
+    assert f"Drawn with {rival if float(own) < float(needed) else holder}:" in text

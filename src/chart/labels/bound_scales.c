@@ -30,7 +30,7 @@ static double strips_mm(const Chart *chart)
 void bound_scales_reserve(Chart *chart)
 {
     const Model *placed = chart->placed;
-    chart->bound_behind = chart->key == STEP_STRAIGHTEDGE && placed->n_results == 1 &&
+    chart->bound_behind = chart->style->two_sided && placed->n_results == 1 &&
                           !placed->results[0].variable.aside_unit;
     const double width_mm = strips_mm(chart);
     chart->frame.right -= width_mm;

@@ -130,7 +130,7 @@ json_t *chart_geometry(const Chart *chart, size_t page_number)
 {
     json_t *scales = json_array(), *texts = json_array(), *isopleths = json_array();
     const bool rounded = chart->request.model->results[0].variable.rounding.function;
-    json_t *steps = chart->key == STEP_SCORE ? NULL : json_array(), *families = NULL;
+    json_t *steps = chart->style->adds_points ? NULL : json_array(), *families = NULL;
     for (size_t i = 0; i < chart->scales->len; i++) {
         const Scale *scale = chart_scale(chart, i);
         families = scale->curves && !families ? json_array() : families;

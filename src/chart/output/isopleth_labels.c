@@ -11,8 +11,6 @@
 /* One that is further than this gets a leader. */
 #define TOUCHING_MM 1.7
 #define WORD_GAP_MM 1.2
-/* An answer with its name may stand so far off, past labels, a second unit and bands. */
-#define FURTHEST_ANSWER_MM 22.0
 #define FRAME_MM 0.4
 #define GROUND_MM 0.3
 /* With more cases than this, only the first has its steps numbered. */
@@ -136,12 +134,10 @@ static bool write_value(ValueOwner owner, const char *markup, bool answer)
     Point directions[G_N_ELEMENTS(turns)];
     for (size_t i = 0; i < G_N_ELEMENTS(turns); i++)
         directions[i] = point_turned(ahead, turns[i]);
-    const double far_mm = answer && chart->key == STEP_STRAIGHTEDGE ? FURTHEST_ANSWER_MM
-                          : answer || owner.one_side                ? 11
-                                                                    : 8;
+    const double far_mm = answer ? chart->style->answer_mm : owner.one_side ? 11 : 8;
     const size_t all = G_N_ELEMENTS(turns);
     const double level_mm = far_mm > 8 ? far_mm : 5,
-                 last_mm = answer || chart->key == STEP_SCORE ? 12 : 6;
+                 last_mm = answer || chart->style->adds_points ? 12 : 6;
     const PlaceSearch searches[] = {
         {mark, directions, all, 1.1, BESIDE_MM, writer->lines, suits_value, &owner},
         {mark, directions, all, 1.1, answer ? 0 : 2, NULL, suits_value, &owner},
@@ -153,7 +149,7 @@ static bool write_value(ValueOwner owner, const char *markup, bool answer)
     const double frame_mm = framed ? FRAME_MM : 0;
     for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
         PlaceSearch search = searches[i];
-        owner.air_mm = answer && search.shun && chart->key != STEP_SCORE ? FRAME_MM : frame_mm;
+        owner.air_mm = answer && search.shun && !chart->style->adds_points ? FRAME_MM : frame_mm;
         owner.passes_label = i + 1 == G_N_ELEMENTS(searches);
         search.nearest_mm += owner.air_mm;
         search.furthest_mm += owner.air_mm;

@@ -8,7 +8,7 @@ static void paint_arrow(const Chart *chart, const Stroke *stroke, Colour colour)
 {
     const double length_mm = point_distance(stroke->from, stroke->to), half_mm = 0.75,
                  long_mm = 2.4;
-    if (stroke->step->kind == STEP_STRAIGHTEDGE || chart->key == STEP_SCORE ||
+    if (stroke->step->kind == STEP_STRAIGHTEDGE || chart->style->adds_points ||
         !(length_mm > 2.5 * long_mm))
         return;
     const Point along = point_towards(stroke->from, stroke->to), side = {-along.y, along.x};

@@ -200,7 +200,7 @@ static double likely_case_mm(const Composer *composer)
         g_autofree char *escaped = g_markup_escape_text(value, -1);
         phrase_join(text, "join.items", statement_markup(variable, escaped));
         g_string_append(
-            text, composer->chart->key == STEP_SCORE && !composer->narrow ? " + 000.0 000" : "");
+            text, composer->chart->style->adds_points && !composer->narrow ? " + 000.0 000" : "");
     }
     g_autoptr(Block) block = set(composer, text->str, composer->width_mm - SAMPLE_MM - 1.5);
     return composer->gap_mm + block->metrics.height_mm;

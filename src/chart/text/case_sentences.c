@@ -154,7 +154,7 @@ char *sentences_case(const Chart *chart, size_t index, bool with_points)
                          : phrase_markup(phrase_for_count("heading.example", cases->len), "number",
                                          number_exact((double)index + 1).text, NULL)));
     say_inputs(text, chart, worked);
-    if (chart->key == STEP_SCORE && with_points)
+    if (chart->style->adds_points && with_points)
         say_points(text, chart, worked);
     say_results(text, chart, worked);
     say_unlike(text, chart, worked);

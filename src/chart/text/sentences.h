@@ -16,9 +16,6 @@ bool result_has_ticks(const Chart *chart, size_t result, bool on_step);
 /* How to read the chart. One that has no steps yet gets a key of the likely length. */
 char *sentences_key(const Chart *chart);
 
-/* The clause of that key for one step of a grid. */
-char *sentences_grid_step(const Chart *chart, const Step *step);
-
 /* The model's error and the reader's; NULL if both are left out. */
 char *sentences_accuracy(const Chart *chart);
 

@@ -4,6 +4,7 @@
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/side_headings.h"
 #include "chart/labels/tick_labels.h"
+#include "chart/text/reading_styles.h"
 #include "numeric/scale_mapping.h"
 
 #define TITLE_GAP_MM 2.0
@@ -124,7 +125,7 @@ static Preference preference(const Model *model)
 const Construction back_to_back_construction = {
     .name = "two scales back to back",
     .pins = PINS_PLACES,
-    .key = STEP_RULE,
+    .style = &back_to_back_style,
     .most_portrait_inputs = 1,
     .most_bounds = G_MAXSIZE,
     .is_quick = true,

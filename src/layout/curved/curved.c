@@ -5,6 +5,7 @@
 #include "chart/labels/side_headings.h"
 #include "chart/labels/tick_labels.h"
 #include "chart/reading/accuracy.h"
+#include "chart/text/reading_styles.h"
 #include "layout/common/scale_constraints.h"
 #include "layout/curved/curve_fit.h"
 #include "layout/curved/curved_tuning.h"
@@ -156,7 +157,7 @@ static Preference preference(const Model *model)
 const Construction curved_construction = {
     .name = "three curves",
     .pins = PINS_PLACES,
-    .key = STEP_STRAIGHTEDGE,
+    .style = &straightedge_style,
     .most_portrait_inputs = CURVED_INPUTS,
     .good_input_share = 0.43,
     .preference = preference,

@@ -7,6 +7,7 @@
 #include "chart/construction_interface.h"
 #include "chart/curve_family.h"
 #include "chart/reading/accuracy.h"
+#include "chart/text/reading_styles.h"
 #include "layout/common/scale_constraints.h"
 #include "layout/grid/plan/arrangement.h"
 #include "layout/grid/plan/grid_tuning.h"
@@ -263,9 +264,9 @@ static Pins pins_of(const Chart *chart G_GNUC_UNUSED, const Scale *scale)
 const Construction grid_construction = {
     .name = "families of curves",
     .pins = PINS_AXES,
-    .key = STEP_CURVE,
+    .style = &grid_style,
     .poor_slip_share = 0.018,
-    .rivals_every_kind = true,
+    .is_general = true,
     .is_quick = true,
     .preference = preference,
     .place = place,

@@ -3,6 +3,7 @@
 #include "chart/labels/bands.h"
 #include "chart/pivot_names.h"
 #include "chart/reading/accuracy.h"
+#include "chart/text/reading_styles.h"
 #include "layout/common/scale_constraints.h"
 #include "layout/common/title_bands.h"
 #include "layout/parallel/intermediate_results.h"
@@ -298,7 +299,7 @@ static Preference preference(const Model *model)
 const Construction parallel_construction = {
     .name = "parallel scales",
     .pins = PINS_PLACES,
-    .key = STEP_STRAIGHTEDGE,
+    .style = &straightedge_style,
     .most_bounds = 1,
     .most_portrait_inputs = 3,
     .is_quick = true,

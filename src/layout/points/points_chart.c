@@ -12,6 +12,7 @@
 #include "chart/labels/tick_labels.h"
 #include "chart/reading/accuracy.h"
 #include "chart/text/case_values.h"
+#include "chart/text/reading_styles.h"
 #include "chart/text/sentences.h"
 #include "layout/points/folded_row.h"
 #include "layout/points/interaction_rows.h"
@@ -466,7 +467,7 @@ static Preference preference(const Model *model)
 /* It shortens the chart's frame to the height that it uses. */
 const Construction points_construction = {
     .name = "rows of points",
-    .key = STEP_SCORE,
+    .style = &points_style,
     .most_bounds = G_MAXSIZE,
     .preference = preference,
     .place = place,

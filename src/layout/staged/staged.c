@@ -8,6 +8,7 @@
 #include "base/names.h"
 #include "chart/construction_interface.h"
 #include "chart/reading/accuracy.h"
+#include "chart/text/reading_styles.h"
 #include "layout/staged/forms/find_stagings.h"
 #include "layout/staged/placement_objective.h"
 #include "layout/staged/placement_search.h"
@@ -359,7 +360,7 @@ static Preference preference(const Model *model)
 const Construction staged_construction = {
     .name = "stages",
     .pins = PINS_PLACES,
-    .key = STEP_STRAIGHTEDGE,
+    .style = &straightedge_style,
     .most_portrait_inputs = 2,
     .good_input_share = 0.43,
     .preference = preference,
