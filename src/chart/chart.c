@@ -192,17 +192,23 @@ bool chart_shows_spread(const Chart *chart, const Variable *variable)
            variable >= model->inputs && variable < model->inputs + model->n_inputs;
 }
 
+void chart_begin_group(const Chart *chart, PageGroupKind kind, const char *name)
+{
+    chart->page->group = page_group(chart->page, kind, name);
+    occupancy_set_group(chart->occupancy, chart->page->group);
+}
+
 void chart_begin_scale(const Chart *chart, const Scale *scale)
 {
-    chart->page->group =
-        scale && scale->name ? page_group(chart->page, GROUP_SCALE, scale->name) : 0;
-    occupancy_set_group(chart->occupancy, chart->page->group);
+    if (scale && scale->name)
+        chart_begin_group(chart, GROUP_SCALE, scale->name);
+    else
+        chart_begin_group(chart, GROUP_AID, "classes");
 }
 
 void chart_begin_case(const Chart *chart, size_t index)
 {
-    chart->page->group = page_group(chart->page, GROUP_CASE, number_exact((double)index + 1).text);
-    occupancy_set_group(chart->occupancy, chart->page->group);
+    chart_begin_group(chart, GROUP_CASE, number_exact((double)index + 1).text);
 }
 
 Block *chart_text(const Chart *chart, const char *markup, TextStyle style)

@@ -52,8 +52,7 @@ size_t page_group(Page *page, PageGroupKind kind, const char *name)
 
 PageLayer page_layer(const Page *page, const PageItem *item)
 {
-    return item->group &&
-                   g_array_index(page->groups, PageGroup, item->group - 1).kind != GROUP_SCALE
+    return item->group && g_array_index(page->groups, PageGroup, item->group - 1).kind > GROUP_SCALE
                ? LAYER_TOP
                : LAYER_BASE;
 }

@@ -33,6 +33,7 @@ static inline bool pen_equals(Pen a, Pen b)
 }
 
 typedef enum {
+    GROUP_AID,   /* "guides", "frames" or "classes" */
     GROUP_SCALE, /* its line, ticks, labels, bands and title */
     GROUP_CASE,  /* a worked case, named by its number from 1 */
     GROUP_PART,  /* "title" or "caption" */

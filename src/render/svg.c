@@ -221,13 +221,13 @@ static char *group_id(const SvgWriter *writer, const char *kind, const char *nam
 static bool write_page(const SvgWriter *writer, const Page *page, double top_mm, GError **error)
 {
     static const char *const kinds[] = {
-        [GROUP_SCALE] = "scale", [GROUP_CASE] = "case", [GROUP_PART] = "part"};
+        [GROUP_AID] = "aid", [GROUP_SCALE] = "scale", [GROUP_CASE] = "case", [GROUP_PART] = "part"};
     g_string_append_printf(writer->body,
                            "<g transform=\"translate(0 %s)\" stroke-linejoin=\"round\">\n",
                            mm(top_mm).text);
     if (!write_items(writer, page, 0, error))
         return false;
-    for (PageGroupKind kind = GROUP_SCALE; kind <= GROUP_PART; kind++)
+    for (PageGroupKind kind = GROUP_AID; kind <= GROUP_PART; kind++)
         for (guint i = 0; i < page->groups->len; i++) {
             const PageGroup *group = &g_array_index(page->groups, PageGroup, i);
             if (group->kind != kind)

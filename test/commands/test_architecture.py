@@ -53,6 +53,24 @@ def test_no_two_files_or_types_share_a_name():
     assert [name for name, count in (files | types).items() if count > 1] == []
 
 
+def test_a_family_or_a_construction_is_named_only_where_it_is_defined():
+    """But for the rule that picks a family where the author names none."""
+    named = defaultdict(set)
+    for path in SOURCES:
+        text = path.read_text(encoding="utf-8")
+        for name in re.findall(r"(?:&|const (?:Family|Construction) )(family_\w+|\w+_construction)\b", text):
+            named[name] |= {path.name} - {"family_choice.c"}
+    assert {"family_cox", "grid_construction"} <= set(named)
+    assert {name: files for name, files in named.items() if len(files) > 1} == {}
+
+
+def test_shared_code_never_asks_for_a_kind_of_chart_by_name():
+    kinds = set(re.findall(r"\['\w+', '(\w+)'\]", (ROOT / "src/layout/meson.build").read_text()))
+    asks = re.compile(rf'kind, "(?:{"|".join(kinds)})"')
+    assert "grid" in kinds
+    assert [path.name for path in SOURCES if asks.search(path.read_text(encoding="utf-8"))] == []
+
+
 def test_no_folder_is_too_large_to_take_in():
     assert max(Counter(map(folder_of, SOURCES)).values()) <= 32
 

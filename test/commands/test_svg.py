@@ -38,6 +38,19 @@ def test_each_scale_is_one_group_with_its_ticks_and_labels(nomo, kind):
     assert set(groups(path, "data-part")) == {"title", "caption", "examples"}
 
 
+@pytest.mark.parametrize("source, aids", [
+    ("nomograms/rc-column-fire.xml", {"guides"}),
+    ("nomograms/moody.xml", {"guides", "frames"}),
+    ("samples/simulated-columns-ordinal.xml", {"classes"}),
+])
+def test_all_that_is_drawn_is_in_a_named_group(nomo, root, source, aids):
+    nomo("draw", root / source, "-o", "chart.svg")
+    path = nomo.folder / "chart.svg"
+    (sheet,) = ElementTree.parse(path).getroot().findall(SVG + "g")
+    assert all(item.tag == SVG + "g" and item.get("id") for item in sheet)
+    assert set(groups(path, "data-aid")) == aids
+
+
 def test_a_file_that_was_edited_is_not_replaced(nomo):
     source = nomo.write("sum.xml", CHART)
     nomo("draw", source, "-o", "{name}.svg")

@@ -183,7 +183,8 @@ def test_explain_gives_each_construction_and_the_winner(nomo):
     Formula("y = 1/(a*b + 6*c/d)", "a 0.2 1, b 0.2 0.7, c 1 3, d 9 70000"),
 ])
 def test_explain_gives_the_figure_that_decided_between_two_charts(nomo, formula):
-    text = nomo("draw", nomo.write("chart.xml", formula.xml()), "--explain").stdout
+    source = nomo.write("chart.xml", formula.xml().replace(' kind="alignment"', ""))
+    text = nomo("draw", source, "--explain").stdout
     pattern = r"To replace (.+), (.+) needs a (.+) under (\S+): it has (\S+)\.$"
     holder, rival, figure, needed, own = re.findall(pattern, text, re.MULTILINE)[-1]
     listed = {name: float(re.search(rf"{name}: .*{figure} ([\d.]+)", text)[1]) for name in (holder, rival)}

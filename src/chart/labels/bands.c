@@ -170,7 +170,9 @@ static GArray *pieces_of(const Scale *scale, const Band *bands, size_t count)
 bool bands_add_along(Chart *chart, const Scale *scale, const Band *bands, size_t count,
                      double offset_mm, GError **error)
 {
-    if (count > 0 && scale->turns->len > 0 && !scale->stacked)
+    if (count == 0)
+        return true;
+    if (scale->turns->len > 0 && !scale->stacked)
         return FAIL(error, ERROR_UNTRUE,
                     "the scale of '%s' turns back, so it has no free side for its bands",
                     scale->name);

@@ -131,19 +131,21 @@ static void paint_scale(const Chart *chart, const Scale *scale)
     }
 }
 
+static void paint_aid(Chart *chart, const char *name, const GArray *lines, Pen pen)
+{
+    if (lines->len > 0)
+        chart_begin_group(chart, GROUP_AID, name);
+    for (size_t i = 0; i < lines->len; i++) {
+        const Guide *line = &g_array_index(lines, Guide, i);
+        occupancy_paint_line(blank_texts(chart), chart->page, line->from, line->to, pen);
+    }
+}
+
 void chart_paint(Chart *chart)
 {
-    chart_begin_scale(chart, NULL);
-    for (size_t i = 0; i < chart->guides->len; i++) {
-        const Guide *guide = &g_array_index(chart->guides, Guide, i);
-        occupancy_paint_line(blank_texts(chart), chart->page, guide->from, guide->to,
-                             (Pen){GUIDE_PEN_MM, chart->request.theme->faint, DASH_SOLID});
-    }
-    for (size_t i = 0; i < chart->rules->len; i++) {
-        const Guide *rule = &g_array_index(chart->rules, Guide, i);
-        occupancy_paint_line(blank_texts(chart), chart->page, rule->from, rule->to,
-                             (Pen){THIN_PEN_MM, chart->request.theme->muted, DASH_SOLID});
-    }
+    const Theme *theme = chart->request.theme;
+    paint_aid(chart, "guides", chart->guides, (Pen){GUIDE_PEN_MM, theme->faint, DASH_SOLID});
+    paint_aid(chart, "frames", chart->rules, (Pen){THIN_PEN_MM, theme->muted, DASH_SOLID});
     for (size_t i = 0; i < chart->scales->len; i++)
         paint_scale(chart, chart_scale(chart, i));
     isopleths_paint(chart);
