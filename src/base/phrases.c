@@ -136,7 +136,8 @@ bool phrase_exists(const char *key)
 const char *phrase_word(const char *key)
 {
     const char *template = g_hash_table_lookup(templates_with(key), key);
-    g_assert(template);
+    if (!template)
+        g_error("languages/en.ini has no '%s'", key);
     return template;
 }
 

@@ -4,12 +4,14 @@
 
 #include "chart/chart.h"
 
-/* How soon a construction is tried for a model. */
+/* How soon a construction is tried for a model. Those of the `kind` that an author asks for come
+ * before all others. A true chart gives way to a later one of its own kind if it is poor, and to
+ * one of another kind only if either is `is_general`. */
 typedef enum {
-    PREFERENCE_NEVER,
-    PREFERENCE_LAST,
-    PREFERENCE_FALLBACK, /* if the alignment charts fail, or are hard to read */
-    PREFERENCE_RIVAL,    /* if the usual one fails, or gives a poor chart */
+    PREFERENCE_NEVER, /* not even if its kind is asked for */
+    PREFERENCE_LAST,  /* only if its kind is asked for, or nothing else gives a chart */
+    PREFERENCE_FALLBACK,
+    PREFERENCE_RIVAL,
     PREFERENCE_USUAL,
     PREFERENCE_CUSTOM, /* the field expects it, as it does points for a probability */
 } Preference;
@@ -21,13 +23,17 @@ typedef enum {
     PINS_AXES,   /* axis and spacing */
 } PinSet;
 
+/* It needs a `name`, a `style`, a `preference` and a `place`. The rest may be zero. */
 struct Construction {
-    const char *name;
+    const char *name;          /* in --explain */
+    const ReadingStyle *style; /* one from text/standard_reading_styles.h, or its own */
+    /* `place` follows these, with layout/common/scale_constraints.h. A chart that does not is
+     * refused. */
     PinSet pins;
-    const ReadingStyle *style; /* its own, or one from text/reading_styles.h */
     size_t most_bounds; /* that it places itself; shared code adds the scales of the others */
-    size_t most_portrait_inputs; /* with more, the page is first tried in landscape */
-    double good_input_share;     /* of the page's length: with a shorter input, the chart is poor */
+    size_t
+        most_portrait_inputs; /* with more, the page is first tried in landscape: always, for 0 */
+    double good_input_share;  /* of the page's length: with a shorter input, the chart is poor */
     /* Beyond this, a true chart gives way to another try, or takes a larger page if the author has
      * chosen none. 0 for no limit. */
     double poor_slip_share;
@@ -38,12 +44,11 @@ struct Construction {
 
     Preference (*preference)(const Model *model);
 
-    /* Adds the scales and their steps. `*cache` starts as NULL, and carries work from one trial
-     * page to the next. Fails with ERROR_NO_ROOM where a larger page may do, and with ERROR_UNTRUE
-     * where it finds no true chart. */
+    /* Adds the scales and their steps within the chart's `area`: a scale for each input and each
+     * result, over its whole range. `*cache` starts as NULL, and carries work from one trial page
+     * to the next. Fails with ERROR_NO_ROOM where a larger page may do, and with ERROR_UNTRUE where
+     * it finds no true chart. */
     bool (*place)(Chart *chart, void **cache, GError **error);
-
-    /* The rest may be NULL. */
 
     /* In place of `most_portrait_inputs`. `*cache` is the one that `place` gets. */
     bool (*suits_portrait)(const Model *model, void **cache);

@@ -37,7 +37,7 @@ sources += files(
   'text/case_values.c',
   'text/fit_sentences.c',
   'text/key_sentences.c',
-  'text/reading_styles.c',
+  'text/standard_reading_styles.c',
   'ticks/subdivision.c',
   'ticks/tick_state.c',
   'ticks/tick_value.c',

@@ -9,7 +9,8 @@ typedef struct Chart Chart;
 typedef struct Step Step;
 
 typedef struct {
-    /* Adds the key's sentences on the steps. A chart that has none yet gets as many as are likely.
+    /* Adds the sentences on the steps to a key that has begun, by phrase_say. A chart that has none
+     * yet gets as many as are likely.
      */
     void (*explain)(GString *key, const Chart *chart);
     /* One step's part of that, as markup, for the live page. May be NULL. */

@@ -245,7 +245,7 @@ bool attempt_enlarge(Attempt *attempt, const ChartRequest *request)
 void attempt_free(Attempt *attempt)
 {
     g_clear_pointer(&attempt->chart, chart_free);
-    if (attempt->cache)
+    if (attempt->cache && attempt->construction->free_cache)
         attempt->construction->free_cache(attempt->cache);
     g_clear_error(&attempt->failure);
     g_clear_pointer(&attempt->placed, g_atomic_rc_box_release);

@@ -115,15 +115,20 @@ static Attempt *first_enlarged(const Selection *selection)
     return NULL;
 }
 
+static bool is_asked_for(const Selection *selection, const Candidate *candidate)
+{
+    const char *asked = selection->request->look->kind;
+    return !asked || g_str_equal(asked, candidate->kind);
+}
+
 /* The best attempt among the constructions of the kind that was asked for, or else among the
  * others; or NULL. */
 static Attempt *select_among(Selection *selection, bool as_asked)
 {
-    const char *asked = selection->request->look->kind;
     Attempt *best = NULL;
     for (Preference preference = PREFERENCE_CUSTOM; preference > PREFERENCE_NEVER; preference--)
         for (const Candidate *each = candidates; each->construction; each++) {
-            if ((!asked || g_str_equal(asked, each->kind)) != as_asked ||
+            if (is_asked_for(selection, each) != as_asked ||
                 attempt_preference(each->construction, selection->request->model) != preference)
                 continue;
             if (best && best->cramped && preference == PREFERENCE_LAST)
@@ -165,8 +170,9 @@ static Attempt *refuse(const Selection *selection, const Attempt *other, GError 
 static Attempt *choose(Selection *selection, Notes *notes, GError **error)
 {
     Attempt *best = select_among(selection, true);
-    if (!best && selection->attempts->len == 0)
-        best = select_among(selection, false);
+    if (!best && selection->attempts->len == 0 && (best = select_among(selection, false)))
+        notes_add(notes, "kind=\"%s\" does not suit this model; so it is drawn with kind=\"%s\"",
+                  selection->request->look->kind, best->kind);
     if (!best) {
         const Attempt *first = selection->attempts->pdata[0];
         best = select_among(selection, false);
@@ -226,9 +232,11 @@ static const char *reason_for(const Selection *selection, const Attempt *best)
 {
     if (selection->verdicts->len > 0)
         return "it is the best of those that were weighed";
-    return selection->attempts->len == 1 ? "it is the first choice for this model, and true"
-           : best->enlarged              ? "it is the first to give a true chart on a larger page"
-                            : "it is the only one tried that gave a true chart on this page";
+    if (selection->attempts->len == 1)
+        return selection->request->look->kind ? "it is the first choice of that kind, and true"
+                                              : "it is the first choice for this model, and true";
+    return best->enlarged ? "it is the first to give a true chart on a larger page"
+                          : "it is the only one tried that gave a true chart on this page";
 }
 
 static void explain(GString *text, const Selection *selection, const Attempt *best)
@@ -252,7 +260,9 @@ static void explain(GString *text, const Selection *selection, const Attempt *be
             g_string_append_printf(text, "  -  %s: %s\n", each->construction->name,
                                    attempt_preference(each->construction, model) == PREFERENCE_NEVER
                                        ? "does not suit this model"
-                                       : "not needed");
+                                   : is_asked_for(selection, each)
+                                       ? "not needed"
+                                       : "not of the kind that was asked for");
     }
     g_string_append(text, selection->verdicts->str);
     if (best)

@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = sorted(ROOT.glob("src/**/*.[ch]"))
 PAGE = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-FOLDERS = re.findall(r"^\| `([a-z/]*[a-z])` \|", PAGE, re.MULTILINE)
+FOLDERS = re.findall(r"^\| `([a-z_/]*[a-z])` \|", PAGE, re.MULTILINE)
 
 
 def folder_of(path):

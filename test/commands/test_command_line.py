@@ -312,7 +312,8 @@ def test_a_moved_installation_runs_with_its_own_fonts_and_library(nomo, build):
     [
         ("d", ["draw", "describe"]),
         ("draw sum.xml --geo", ["--geometry"]),
-        ("draw sum.xml --kind ", ["alignment", "grid", "points"]),
+        ("draw sum.xml --orientation ", ["portrait", "landscape"]),
+        ("draw sum.xml --kind gr", ["grid"]),
         ("fit --fold", ["--folds", "--fold-column"]),
         ("draw sum", ["sum.xml"]),
         ("draw sum.xml -o sum", ["sum.xml"]),

@@ -45,16 +45,26 @@ static bool add_back(Chart *chart, Scale *scale, GError **error)
     return true;
 }
 
+static bool check_ticks(const Chart *chart, const Scale *scale, GError **error)
+{
+    const Box paper = {0, 0, chart->page->width_mm, chart->page->height_mm};
+    for (size_t i = 0; i < scale->ticks->len; i++) {
+        const Point end = scale_tick(scale, i)->end;
+        if (!isfinite(end.x + end.y) || box_distance(paper, end) > 0)
+            return FAIL(error, ERROR_UNTRUE, "some values of '%s' have no place on its scale",
+                        scale->name);
+    }
+    return true;
+}
+
 bool chart_finish(Chart *chart, GError **error)
 {
     occupancy_set_bounds(chart->occupancy, chart->area);
     for (size_t i = 0; i < chart->scales->len; i++) {
         Scale *scale = chart_scale(chart, i);
         scale_graduate(scale, chart->request.theme);
-        for (size_t j = 0; j < scale->ticks->len; j++)
-            if (!isfinite(scale_tick(scale, j)->end.x + scale_tick(scale, j)->end.y))
-                return FAIL(error, ERROR_UNTRUE, "some values of '%s' have no place on its scale",
-                            scale->name);
+        if (!check_ticks(chart, scale, error))
+            return false;
         if (scale->variable && !add_back(chart, scale, error))
             return false;
     }

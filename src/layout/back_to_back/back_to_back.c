@@ -4,7 +4,7 @@
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/side_headings.h"
 #include "chart/labels/tick_labels.h"
-#include "chart/text/reading_styles.h"
+#include "chart/text/standard_reading_styles.h"
 #include "numeric/scale_mapping.h"
 
 #define TITLE_GAP_MM 2.0

@@ -88,7 +88,8 @@ static bool check_scale(const Chart *chart, const Scale *scale, GError **error)
                     pins.labels == LABELS_LEFT ? "left" : "right",
                     scale->role == ROLE_RESULT && chart_shares_last_line(chart)
                         ? "of two results on one line, the first has the left side"
-                        : "its scale lies level");
+                    : scale->outward.x == 0 ? "its scale lies level"
+                                            : "no chart was found with room for them on that side");
     return !pins.placed || check_place(chart, scale, (first.x + last.x) / 2, error);
 }
 

@@ -27,7 +27,7 @@ static Block *wrapped(const Chart *chart, const Variable *variable, size_t wrap)
     return wrapped(chart, variable, wrap - 1);
 }
 
-double header_width_mm(const Chart *chart, const Variable *variable, size_t count)
+double upright_title_width_mm(const Chart *chart, const Variable *variable, size_t count)
 {
     size_t wrap = 1;
     while (wrap + 2 < G_N_ELEMENTS(wraps_em) &&
@@ -38,7 +38,7 @@ double header_width_mm(const Chart *chart, const Variable *variable, size_t coun
 }
 
 /* Of two variables on one line, each has its title over its own side. */
-static double centre_of(const Chart *chart, const Header *header)
+static double centre_of(const Chart *chart, const UprightTitle *header)
 {
     const int side = chart_side_of(chart, header->variable);
     return header->x + side * (header->block->metrics.width_mm + AIR_MM) / 2 +
@@ -47,7 +47,7 @@ static double centre_of(const Chart *chart, const Header *header)
 
 /* Spreads the headers of one band. Gives how far, in all, they fall short of covering their scales.
  */
-static double spread_band(const Chart *chart, Header **by_x, size_t count, bool below,
+static double spread_band(const Chart *chart, UprightTitle **by_x, size_t count, bool below,
                           double *height_mm)
 {
     g_autofree double *centres = g_new(double, count), *sizes = g_new(double, count);
@@ -76,8 +76,8 @@ static double spread_band(const Chart *chart, Header **by_x, size_t count, bool 
 }
 
 /* Gives the cost of an arrangement in mm: the height that it takes, and more for titles astray. */
-static double arrange(const Chart *chart, Header **by_x, size_t count, size_t wrap, bool both,
-                      Bands *bands)
+static double arrange(const Chart *chart, UprightTitle **by_x, size_t count, size_t wrap, bool both,
+                      TitleBands *bands)
 {
     for (size_t i = 0; i < count; i++) {
         g_clear_pointer(&by_x[i]->block, block_unref);
@@ -93,16 +93,16 @@ static double arrange(const Chart *chart, Header **by_x, size_t count, size_t wr
 
 static int by_place(const void *a, const void *b)
 {
-    return sort_order((*(Header *const *)a)->x, (*(Header *const *)b)->x);
+    return sort_order((*(UprightTitle *const *)a)->x, (*(UprightTitle *const *)b)->x);
 }
 
-bool headers_arrange(const Chart *chart, Header *headers, size_t count, Bands *bands)
+bool title_bands_arrange(const Chart *chart, UprightTitle *headers, size_t count, TitleBands *bands)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     for (size_t i = 0; i < count; i++)
         g_ptr_array_add(sorted, &headers[i]);
     g_ptr_array_sort(sorted, by_place);
-    Header **by_x = (Header **)sorted->pdata;
+    UprightTitle **by_x = (UprightTitle **)sorted->pdata;
     const size_t wraps = G_N_ELEMENTS(wraps_em);
     double least = INFINITY;
     size_t best = 0;
@@ -117,7 +117,7 @@ bool headers_arrange(const Chart *chart, Header *headers, size_t count, Bands *b
     return isfinite(arrange(chart, by_x, count, best % wraps, best >= wraps, bands));
 }
 
-void header_attach(Header *header, Scale *scale, const Chart *chart, Bands bands)
+void upright_title_attach(UprightTitle *header, Scale *scale, const Chart *chart, TitleBands bands)
 {
     const double top =
         header->below ? chart->frame.bottom - bands.bottom_mm + BAND_GAP_MM : chart->frame.top;
@@ -125,7 +125,7 @@ void header_attach(Header *header, Scale *scale, const Chart *chart, Bands bands
     scale->title_origin = (Point){header->origin.x, top + header->origin.y};
 }
 
-Range headers_leave(const Chart *chart, Bands bands, bool pivots)
+Range title_bands_leave(const Chart *chart, TitleBands bands, bool pivots)
 {
     const double names_mm = pivots ? 1.5 + chart->request.theme->label_pt * MM_PER_PT : OVERHANG_MM;
     return (Range){chart->frame.top + bands.top_mm + OVERHANG_MM - 0.6 +
@@ -133,7 +133,7 @@ Range headers_leave(const Chart *chart, Bands bands, bool pivots)
                    chart->frame.bottom - bands.bottom_mm - names_mm};
 }
 
-void headers_reserve(Chart *chart, Bands bands)
+void title_bands_reserve(Chart *chart, TitleBands bands)
 {
     chart->area.top += bands.top_mm - 1;
     chart->area.bottom -= MAX(bands.bottom_mm - 1, 0);

@@ -7,27 +7,28 @@ typedef struct {
     const Variable *variable;
     double x;              /* where it would be centred */
     double foot_offset_mm; /* added to that when it goes below a scale that slants */
-    /* Found by headers_arrange. The origin's y is from the top of its band. */
+    /* Found by title_bands_arrange. The origin's y is from the top of its band. */
     Block *block;
     Point origin;
     bool below;
-} Header;
+} UprightTitle;
 
 typedef struct {
     double top_mm, bottom_mm;
-} Bands;
+} TitleBands;
 
 /* The width that the title of a variable would like, when `count` of them share the chart. */
-double header_width_mm(const Chart *chart, const Variable *variable, size_t count);
+double upright_title_width_mm(const Chart *chart, const Variable *variable, size_t count);
 
 /* Fails if they do not fit across the chart. The blocks are the caller's either way. */
-bool headers_arrange(const Chart *chart, Header *headers, size_t count, Bands *bands);
+bool title_bands_arrange(const Chart *chart, UprightTitle *headers, size_t count,
+                         TitleBands *bands);
 
-/* Gives a scale the block of its header, and the place kept for it. */
-void header_attach(Header *header, Scale *scale, const Chart *chart, Bands bands);
+/* Gives a scale the block of its title, and the place kept for it. */
+void upright_title_attach(UprightTitle *header, Scale *scale, const Chart *chart, TitleBands bands);
 
 /* The heights left for the scales. Below them is a strip for the names of any pivots. */
-Range headers_leave(const Chart *chart, Bands bands, bool pivots);
+Range title_bands_leave(const Chart *chart, TitleBands bands, bool pivots);
 
 /* Takes the bands out of the chart's area. */
-void headers_reserve(Chart *chart, Bands bands);
+void title_bands_reserve(Chart *chart, TitleBands bands);

@@ -5,7 +5,7 @@
 #include "chart/labels/side_headings.h"
 #include "chart/labels/tick_labels.h"
 #include "chart/reading/accuracy.h"
-#include "chart/text/reading_styles.h"
+#include "chart/text/standard_reading_styles.h"
 #include "layout/common/scale_constraints.h"
 #include "layout/curved/curve_fit.h"
 #include "layout/curved/curved_tuning.h"

@@ -7,7 +7,7 @@
 #include "chart/construction_interface.h"
 #include "chart/curve_family.h"
 #include "chart/reading/accuracy.h"
-#include "chart/text/reading_styles.h"
+#include "chart/text/standard_reading_styles.h"
 #include "layout/common/scale_constraints.h"
 #include "layout/grid/plan/arrangement.h"
 #include "layout/grid/plan/grid_tuning.h"

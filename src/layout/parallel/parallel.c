@@ -3,7 +3,7 @@
 #include "chart/labels/bands.h"
 #include "chart/pivot_names.h"
 #include "chart/reading/accuracy.h"
-#include "chart/text/reading_styles.h"
+#include "chart/text/standard_reading_styles.h"
 #include "layout/common/scale_constraints.h"
 #include "layout/common/title_bands.h"
 #include "layout/parallel/intermediate_results.h"
@@ -23,8 +23,8 @@ typedef struct {
     Plan plan;
     Sequence sequence;
     ParallelLine lines[MOST_LINES];
-    Header headers[MOST_HEADERS]; /* the inputs in order of use, then the results */
-    Bands bands;
+    UprightTitle headers[MOST_HEADERS]; /* the inputs in order of use, then the results */
+    TitleBands bands;
     double zero_y, per_y; /* from the plan's heights to the page's */
 } ParallelDrawing;
 
@@ -54,7 +54,7 @@ static double page_x(const ParallelDrawing *drawing, double x)
 
 static Range heights(const ParallelDrawing *drawing)
 {
-    return headers_leave(drawing->chart, drawing->bands, drawing->chain.count > 2);
+    return title_bands_leave(drawing->chart, drawing->bands, drawing->chain.count > 2);
 }
 
 /* With no plan yet, the scales are taken to be evenly spaced. */
@@ -63,7 +63,7 @@ static bool arrange_headers(ParallelDrawing *drawing, bool planned)
     const Model *model = drawing->chart->request.model;
     const size_t count = drawing->chain.count, all = count + model->n_results;
     for (size_t i = 0; i < all; i++) {
-        Header *header = &drawing->headers[i];
+        UprightTitle *header = &drawing->headers[i];
         header->variable =
             i < count ? &model->inputs[model->terms[planned ? drawing->plan.order[i] : i].input]
                       : &model->results[i - count].variable;
@@ -82,7 +82,7 @@ static bool arrange_headers(ParallelDrawing *drawing, bool planned)
                     0.1 * chart_side_of(drawing->chart, header->variable);
         header->x = page_x(drawing, x);
     }
-    return headers_arrange(drawing->chart, drawing->headers, all, &drawing->bands);
+    return title_bands_arrange(drawing->chart, drawing->headers, all, &drawing->bands);
 }
 
 /* Titles need the plan, and the plan needs the height that they leave. A plan can be stretched to
@@ -154,7 +154,8 @@ static void add_behind(ParallelDrawing *drawing, size_t k, size_t result, Scale 
                 drawing->terms[drawing->plan.order[k]].middle, front->outward.x > 0);
     scale->beside = scale->back = front;
     front->back = scale;
-    header_attach(&drawing->headers[drawing->chain.count + result], scale, chart, drawing->bands);
+    upright_title_attach(&drawing->headers[drawing->chain.count + result], scale, chart,
+                         drawing->bands);
 }
 
 static Scale *add_input(ParallelDrawing *drawing, size_t k, GError **error)
@@ -169,7 +170,7 @@ static Scale *add_input(ParallelDrawing *drawing, size_t k, GError **error)
     for (size_t i = 0; i < drawing->chain.count; i++)
         curved += drawing->chain.inputs[i].bend_mm2 > 0;
     scale->tolerance_mm = scale_tolerance_mm(fabs(line.mass / result_line(drawing).mass), curved);
-    header_attach(&drawing->headers[k], scale, drawing->chart, drawing->bands);
+    upright_title_attach(&drawing->headers[k], scale, drawing->chart, drawing->bands);
     const size_t result = model_result_of_input(drawing->chart->request.model, scale->variable);
     if (result)
         add_behind(drawing, k, result, scale);
@@ -182,7 +183,8 @@ static Scale *add_stop(ParallelDrawing *drawing, size_t result, ParallelLine lin
     Scale *scale = chart_add_result(chart, result);
     run_upright(drawing, scale, line, chart->request.model->results[result].to_partial_sum, middle,
                 labels_go_left(scale->variable->pins.labels, true));
-    header_attach(&drawing->headers[drawing->chain.count + result], scale, chart, drawing->bands);
+    upright_title_attach(&drawing->headers[drawing->chain.count + result], scale, chart,
+                         drawing->bands);
     return scale;
 }
 
@@ -226,7 +228,7 @@ static bool add_results(ParallelDrawing *drawing, double middle, GError **error)
             chart_find(chart, ROLE_RESULT, 0)->back = scale;
         }
         scale->shared_back_mm = chain_second_result_mm(chart);
-        header_attach(&drawing->headers[count + i], scale, chart, drawing->bands);
+        upright_title_attach(&drawing->headers[count + i], scale, chart, drawing->bands);
     }
 
     g_autoptr(Scale) sums = scale_new(NULL, ROLE_TOTAL, NULL, results_sums(model));
@@ -286,7 +288,7 @@ static bool place(Chart *chart, void **cache G_GNUC_UNUSED, GError **error)
         return FAIL(error, ERROR_NO_ROOM, "its %zu lines and their labels need more room",
                     2 * drawing.chain.count - 1);
     fit_to_height(&drawing);
-    headers_reserve(chart, drawing.bands);
+    title_bands_reserve(chart, drawing.bands);
     return add_scales(&drawing, error);
 }
 

@@ -44,7 +44,7 @@ double chain_wanted_mm(const Chart *chart, const Variable *variable)
 Clearance chain_input_clearance(const Chart *chart, const Variable *variable, size_t titles)
 {
     return (Clearance){pins_front_mm(chart, variable), bands_back_depth_mm(chart, variable, false),
-                       header_width_mm(chart, variable, titles)};
+                       upright_title_width_mm(chart, variable, titles)};
 }
 
 LinePins chain_pins(const Chart *chart, const Variable *variable, bool rises)
@@ -121,7 +121,7 @@ Clearance chain_result_clearance(const Chart *chart, size_t titles)
         pins_front_mm(chart, &model->results[0].variable) + 0.6,
         chain_classes_offset_mm(chart) + (model->n_classes ? bands_depth_mm(chart) : 0), 0};
     for (size_t i = 0; i < model_count_linked(model); i++) {
-        clearance.heading_mm += header_width_mm(chart, &model->results[i].variable, titles);
+        clearance.heading_mm += upright_title_width_mm(chart, &model->results[i].variable, titles);
         if (model->results[i].passes_min || model->results[i].passes_max)
             clearance.back_mm += end_notes_depth_mm(chart);
     }

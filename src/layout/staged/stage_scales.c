@@ -46,13 +46,13 @@ bool drawing_needs(const Chart *chart, const Stages *stages, const FormCases *ca
     for (size_t i = 0; i < count; i++)
         even.headers[i].x = range_at((Range){chart->frame.left, chart->frame.right},
                                      ((double)i + 0.5) / (double)count);
-    if (!headers_arrange(chart, even.headers, count, &even.bands))
+    if (!title_bands_arrange(chart, even.headers, count, &even.bands))
         return false;
     *needs = (Needs){.pivot = chain_pivot_clearance(chart, 1000),
                      .note_mm = end_notes_depth_mm(chart),
                      .width_mm = box_width(chart->frame) - 2 * CHAIN_SIDE_MM,
                      .height_mm = floor(chart_planned_mm(
-                         chart, range_span(headers_leave(chart, even.bands, true))))};
+                         chart, range_span(title_bands_leave(chart, even.bands, true))))};
     for (size_t i = 0; i < model->n_inputs; i++)
         needs->variables[i] =
             (Need){chain_input_clearance(chart, &model->inputs[i], count),
@@ -79,7 +79,7 @@ static bool arrange_titles(StagedDrawing *drawing, const Chart *chart)
         drawing->headers[i].x = first.y < last.y ? first.x : last.x;
         drawing->headers[i].foot_offset_mm = first.y < last.y ? last.x - first.x : first.x - last.x;
     }
-    return headers_arrange(chart, drawing->headers, drawing->n_titled, &drawing->bands);
+    return title_bands_arrange(chart, drawing->headers, drawing->n_titled, &drawing->bands);
 }
 
 bool drawing_init(StagedDrawing *drawing, const Chart *chart, const Placement *placement)
@@ -96,7 +96,7 @@ bool drawing_init(StagedDrawing *drawing, const Chart *chart, const Placement *p
     list_titles(drawing, placed);
     if (!arrange_titles(drawing, chart))
         return false;
-    const Range page = headers_leave(chart, drawing->bands, true);
+    const Range page = title_bands_leave(chart, drawing->bands, true);
     placed_move(placed, 0, (Range){0, 1}, page.min, page.max);
     return range_span(page) > 0.7 * placement->geometry->needs.height_mm;
 }
@@ -205,7 +205,7 @@ static Scale *add_scale(StagedDrawing *drawing, Chart *chart, size_t node,
         scale->tolerance_mm = scale_tolerance_mm(estimate->gains[node], drawing->n_titled / 2);
     for (size_t i = 0; i < drawing->n_titled; i++)
         if (drawing->titled[i] == node)
-            header_attach(&drawing->headers[i], scale, chart, drawing->bands);
+            upright_title_attach(&drawing->headers[i], scale, chart, drawing->bands);
     return scale;
 }
 
@@ -214,7 +214,7 @@ bool drawing_add(StagedDrawing *drawing, Chart *chart, const SlipEstimate *estim
     const Stages *placed = &drawing->placed;
     const double *x = drawing->placement->numbers + NUMBER_X;
     const Scale *scales[MOST_NODES] = {NULL};
-    headers_reserve(chart, drawing->bands);
+    title_bands_reserve(chart, drawing->bands);
     for (const Stage *stage = placed->stages; stage <= stages_last(placed); stage++) {
         const size_t *nodes = stage->nodes;
         const bool swap = !scales[nodes[0]] && x[nodes[1]] < x[nodes[0]];

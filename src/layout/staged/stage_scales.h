@@ -7,9 +7,9 @@
 typedef struct {
     const Placement *placement;
     Stages placed;
-    Header headers[MOST_NODES];
+    UprightTitle headers[MOST_NODES];
     size_t titled[MOST_NODES], n_titled; /* the node of each header */
-    Bands bands;
+    TitleBands bands;
 } StagedDrawing;
 
 /* What a chart with these stages asks of the page, its titles taken to be evenly spaced. Fails if

@@ -8,7 +8,7 @@
 #include "base/names.h"
 #include "chart/construction_interface.h"
 #include "chart/reading/accuracy.h"
-#include "chart/text/reading_styles.h"
+#include "chart/text/standard_reading_styles.h"
 #include "layout/staged/forms/find_stagings.h"
 #include "layout/staged/placement_objective.h"
 #include "layout/staged/placement_search.h"

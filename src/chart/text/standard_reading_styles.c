@@ -1,4 +1,4 @@
-#include "chart/text/reading_styles.h"
+#include "chart/text/standard_reading_styles.h"
 
 #include "base/phrases.h"
 #include "chart/reading/reader.h"
