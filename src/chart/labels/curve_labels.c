@@ -14,6 +14,7 @@ enum { FEWEST_LABELS = 3 };
 static const struct {
     double on_major, near_major, on_minor, on_hatch, beside, per_mm_from_last, per_mm_cramped;
     double title_inward; /* for a panel's width from a corner, where curves matter least */
+    double title_word_broken;
 } costs = {.on_major = 10,
            .near_major = 1.2,
            .on_minor = 0.8,
@@ -21,7 +22,8 @@ static const struct {
            .beside = 2.5,
            .per_mm_from_last = 0.06,
            .per_mm_cramped = 0.3,
-           .title_inward = 60};
+           .title_inward = 60,
+           .title_word_broken = 200};
 
 /* For covering the curves whose value is not `own`. */
 static double covering_cost(const Scale *family, Box box, double own, double limit)
@@ -197,7 +199,7 @@ static bool place_title(const Chart *chart, const Scale *family)
             consider(chart, family, block, NAN,
                      (LabelPlace){centre,
                                   costs.title_inward * (MIN(x, 1.01 - x) + MIN(y, 1.02 - y)) +
-                                      200 * block->metrics.word_broken,
+                                      costs.title_word_broken * block->metrics.word_broken,
                                   centre},
                      &best);
         }

@@ -10,6 +10,11 @@
 /* From a band to the scales, past the end labels that overhang them. */
 #define BAND_GAP_MM 2.0
 
+/* What an arrangement costs, in mm of height, for each mm that a title lies off its scale. */
+#define ASTRAY_COST 1.5
+/* Until they are arranged, titles side by side are taken to fill up to this many widths. */
+#define MOST_FILL 1.2
+
 static const double wraps_em[] = {22, 14, 10.5, 8.5, 7, 5.5, 4};
 
 static double wrap_mm(const Chart *chart, size_t index)
@@ -31,7 +36,7 @@ double header_width_mm(const Chart *chart, const Variable *variable, size_t coun
 {
     size_t wrap = 1;
     while (wrap + 2 < G_N_ELEMENTS(wraps_em) &&
-           wrap_mm(chart, wrap) * (double)count > 1.2 * box_width(chart->frame))
+           wrap_mm(chart, wrap) * (double)count > MOST_FILL * box_width(chart->frame))
         wrap++;
     g_autoptr(Block) block = wrapped(chart, variable, wrap);
     return block->metrics.width_mm + AIR_MM;
@@ -88,7 +93,7 @@ static double arrange(const Chart *chart, Header **by_x, size_t count, size_t wr
     }
     const double astray_mm = spread_band(chart, by_x, count, false, &bands->top_mm) +
                              spread_band(chart, by_x, count, true, &bands->bottom_mm);
-    return bands->top_mm + bands->bottom_mm + 1.5 * astray_mm;
+    return bands->top_mm + bands->bottom_mm + ASTRAY_COST * astray_mm;
 }
 
 static int by_place(const void *a, const void *b)

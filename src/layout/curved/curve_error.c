@@ -1,8 +1,6 @@
 #include "layout/curved/curve_error.h"
 
-/* Where a line touches the result scale the leverage has no bound, but the error has: the scale
- * curves away. */
-#define MOST_LEVERAGE 60.0
+#include "layout/curved/curved_tuning.h"
 
 enum { SEGMENTS = 64 };
 
@@ -43,7 +41,7 @@ static double stray_crossing(const ResultPath *result, Point from, Point along, 
         before = after;
     }
     /* One crossing, near the mark, is the reading itself. */
-    const bool proper = crossings == 1 && !isnan(expected) && worst < length / 8;
+    const bool proper = crossings == 1 && !isnan(expected) && worst < tuning.own_crossing * length;
     return proper ? 0 : worst;
 }
 
@@ -74,13 +72,13 @@ static SampleError sample_error(const ResultPath *result, const RelationSample *
     SampleError own = {
         .miss = fmax(fmin(fabs(point_cross(along, mark)) / sine, result->distances[SEGMENTS]),
                      stray_crossing(result, from, along, CLAMP(segment, 0, SEGMENTS))),
-        .leverage = fmin(sqrt(1 + f * f + (1 - f) * (1 - f)) / sine, MOST_LEVERAGE),
+        .leverage = fmin(sqrt(1 + f * f + (1 - f) * (1 - f)) / sine, tuning.most_leverage),
     };
     for (size_t input = 0; input < CURVED_INPUTS; input++)
         if (!curves->discrete[input])
             own.gains[input] = fmin(fabs(input ? f : 1 - f) / sine *
                                         sine_between(along, curves, input, sample->t[input]),
-                                    MOST_LEVERAGE);
+                                    tuning.most_leverage);
     return own;
 }
 

@@ -110,7 +110,7 @@ CurvedFit *curved_fit(const Relation *relation, double size_mm)
     if (!parametrisation_init(&fit->params, &fit->relation))
         return NULL;
     search(fit);
-    if (fit->miss * size_mm > MOST_MISS_MM / 2)
+    if (fit->miss * size_mm > tuning.plain_beyond * MOST_MISS_MM)
         try_plain_result(fit);
     if (isinf(fit->miss))
         return NULL;
@@ -191,7 +191,7 @@ static GArray *turns_of(const Polyline *polyline, const ScaleParameter *paramete
         const Point out = point_towards(*p, polyline->points[MIN(i + REACH, polyline->count - 1)]);
         const double before = point_dot(point_minus(*p, p[-1]), point_minus(in, out));
         const double after = point_dot(point_minus(p[1], *p), point_minus(in, out));
-        if (point_dot(in, out) > -0.9 || before <= 0 || after > 0)
+        if (point_dot(in, out) > tuning.turn_cosine || before <= 0 || after > 0)
             continue;
         const double t = ((double)i - 0.5 + before / (before - after)) / POLYLINE_POINTS;
         const double turn = parameter_value(parameter, t);
@@ -207,7 +207,6 @@ static GArray *turns_of(const Polyline *polyline, const ScaleParameter *paramete
  * they keep to one hand, which is that of `outward` from its chord. */
 static double crowding(const Polyline *polylines, size_t scale, Point outward)
 {
-    const double depth_mm = 7, room_mm = 8;
     const Polyline *own = &polylines[scale];
     const bool curve = own->count > POLYLINE_POINTS;
     const double hand =
@@ -218,11 +217,13 @@ static double crowding(const Polyline *polylines, size_t scale, Point outward)
             const Point along = point_towards(own->points[i], own->points[i + 1]);
             outward = (Point){-hand * along.y, hand * along.x};
         }
-        const Point label = point_moved(own->points[i], outward, depth_mm);
+        const Point label = point_moved(own->points[i], outward, tuning.label_depth_mm);
         for (size_t other = 0; other < CURVED_SCALES; other++)
             for (size_t j = 0; j < polylines[other].count && other != scale; j++) {
                 const Point apart = point_minus(label, polylines[other].points[j]);
-                sum += 1 / pow(1 + point_dot(apart, apart) / (room_mm * room_mm), 2);
+                sum += 1 / pow(1 + point_dot(apart, apart) /
+                                       (tuning.label_room_mm * tuning.label_room_mm),
+                               2);
             }
     }
     return sum;
@@ -234,10 +235,11 @@ static Point roomier_side(const Polyline *polylines, size_t scale)
     Box extent = box_around(own->points[0], own->points[0]);
     for (size_t i = 1; i < own->count; i++)
         extent = box_union(extent, box_around(own->points[i], own->points[i]));
-    const bool level = box_width(extent) > 2 * box_height(extent);
+    const bool level = box_width(extent) > tuning.level_aspect * box_height(extent);
     const Point side = {!level, -level}, other = {-side.x, -side.y};
-    return crowding(polylines, scale, other) < 0.9 * crowding(polylines, scale, side) ? other
-                                                                                      : side;
+    return crowding(polylines, scale, other) < tuning.other_side * crowding(polylines, scale, side)
+               ? other
+               : side;
 }
 
 CurvedScale curved_scale(const CurvedFit *fit, size_t scale, Box box)

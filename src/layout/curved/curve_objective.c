@@ -3,8 +3,6 @@
 #include "layout/curved/curve_constraints.h"
 #include "layout/curved/curved_tuning.h"
 
-#define LEAST_CROSSING 0.04
-
 /* A sample, ready to be laid on curves. */
 typedef struct {
     SplineBasis at[CURVED_SCALES], along; /* `along` is the result scale's tangent */
@@ -116,7 +114,8 @@ typedef struct {
 static Leverage leverage_of(const Straightedge *edge, Point tangent, double side)
 {
     const double crossing = side * point_dot(edge->across, tangent);
-    const double inverse = 1 / MAX(crossing, LEAST_CROSSING), slope = -side * inverse * inverse;
+    const double inverse = 1 / MAX(crossing, tuning.least_crossing),
+                 slope = -side * inverse * inverse;
     return (Leverage){
         inverse * (2 - crossing * inverse),
         point_scaled(edge->across, -slope * point_dot(edge->along, tangent) / edge->length),
@@ -178,7 +177,7 @@ static void add_departures(const CurveObjective *objective, const Curves *curves
     const Straightedge edge = edge_of(bases, curves);
     for (size_t end = 0; end < 2; end++) {
         const double way = (double)end - bases->t;
-        if (fabs(way) < 0.02)
+        if (fabs(way) < tuning.end_share)
             continue;
         const Point point = curves_sum(curves, &objective->ends[end]);
         const double per_offset = objective->sides[bases->group] / way;

@@ -55,7 +55,7 @@ static Triple meeting_point(const InitialGuess *guess, const Point *heights, siz
         const RelationSample *sample = &g_array_index(guess->samples, RelationSample, i);
         if (sample->kind != SAMPLE_READ)
             continue;
-        const double away = sample->t[third] - t, spread = 1 + away * away * 200;
+        const double away = sample->t[third] - t, spread = 1 + away * away * tuning.guess_falloff;
         const double weight = 1 / (spread * spread * spread * spread);
         const double terms[] = {1, away, heights[i].x, heights[i].y};
         for (size_t j = 0; j < 4; j++)
@@ -113,7 +113,7 @@ static bool project(Curves *curves, const Triple *points, size_t index)
              i++) {
             const Triple p = points[i];
             const double depth = triple_dot(view, p);
-            if (fabs(depth) < 0.02 || (depth * last < 0 && !curves->discrete[scale]))
+            if (fabs(depth) < tuning.least_depth || (depth * last < 0 && !curves->discrete[scale]))
                 return false;
             curves->controls[i] = (Point){triple_dot(x, p) / depth, triple_dot(y, p) / depth};
             last = depth;

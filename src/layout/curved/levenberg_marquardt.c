@@ -1,10 +1,9 @@
 #include "layout/curved/levenberg_marquardt.h"
 
+#include "layout/curved/curved_tuning.h"
+
 #include <lapacke.h>
 #include <string.h>
-
-#define FIRST_DAMPING 30.0
-#define MOST_DAMPING 1e12
 
 Residual *residuals_add(Residuals *residuals, double value)
 {
@@ -118,7 +117,7 @@ static Curves trial_step(Minimiser *minimiser, const Curves *from)
 static double improve(Minimiser *minimiser, Curves *curves, double *damping)
 {
     linearise(minimiser);
-    for (; *damping < MOST_DAMPING; *damping *= 6) {
+    for (; *damping < tuning.most_damping; *damping *= tuning.damping_rise) {
         if (!factorise(minimiser, *damping))
             continue;
         const Curves trial = trial_step(minimiser, curves);
@@ -126,7 +125,7 @@ static double improve(Minimiser *minimiser, Curves *curves, double *damping)
         const Residuals before = minimiser->here;
         if (minimiser->there.cost < before.cost) {
             *curves = trial;
-            *damping /= 3;
+            *damping /= tuning.damping_fall;
             minimiser->here = minimiser->there;
             minimiser->there = before;
             return 1 - minimiser->here.cost / before.cost;
@@ -143,9 +142,9 @@ double levenberg_marquardt(Curves *curves, ResidualFunction *objective, const vo
     Minimiser minimiser = {objective, data, size, .normal = matrices,
                            .factor = matrices + size * size};
     evaluate(&minimiser, curves, false, &minimiser.here);
-    double damping = FIRST_DAMPING;
+    double damping = tuning.first_damping;
     /* One poor step may be only the damping's fault. */
-    for (unsigned step = 0, poor = 0; step < most_steps && poor < 3; step++)
+    for (unsigned step = 0, poor = 0; step < most_steps && poor < tuning.poor_steps; step++)
         poor = improve(&minimiser, curves, &damping) < least_gain ? poor + 1 : 0;
     residuals_clear(&minimiser.here);
     residuals_clear(&minimiser.there);

@@ -63,8 +63,8 @@ static void add_fairness(const ShapePenalties *penalties, const Curves *curves, 
             continue;
         /* The cost stays finite where a scale must stop and turn back. */
         const Point tangent = curves_sum(curves, &derivatives[1]);
-        const double speed2 =
-            tuning.level_worth * tangent.x * tangent.x + tangent.y * tangent.y + 0.02;
+        const double speed2 = tuning.level_worth * tangent.x * tangent.x + tangent.y * tangent.y +
+                              tuning.length_floor;
         const double value = share * tuning.length / sqrt(speed2);
         residual_depends(
             residuals_add(residuals, value), &derivatives[1],
@@ -83,11 +83,11 @@ static void add_turning(const ShapePenalties *penalties, const Curves *curves, s
     for (size_t i = 0; i < count; i++) {
         tangents[i] = curves_sum(curves, &penalties->stations[scale][i].derivatives[1]);
         bends[i] = curves_sum(curves, &penalties->stations[scale][i].derivatives[2]);
-        squares[i] = point_dot(tangents[i], tangents[i]) + 0.1;
+        squares[i] = point_dot(tangents[i], tangents[i]) + tuning.turn_floor;
         rates[i] = point_cross(tangents[i], bends[i]) / squares[i];
         mean_square += rates[i] * rates[i] / (double)count;
     }
-    const double rms = sqrt(mean_square + 1e-4);
+    const double rms = sqrt(mean_square + tuning.straight_floor);
     const double weight = sqrt(tuning.turn / (2 * rms * (double)count));
     residuals_add(residuals, sqrt(tuning.turn * (rms - mean_square / (2 * rms))));
     for (size_t i = 0; i < count; i++) {
@@ -167,7 +167,8 @@ static void add_nearness(Residuals *residuals, const Curves *curves, const Splin
         a = b, b = swapped;
     }
     const Point apart = point_minus(curves_sum(curves, b), curves_sum(curves, a));
-    const double core = room / 5, squared = point_dot(apart, apart) + core * core;
+    const double core = room / tuning.cores_per_room,
+                 squared = point_dot(apart, apart) + core * core;
     const double nearness = core / sqrt(squared), excess = nearness - core / hypot(room, core);
     if (excess <= 0)
         return;
@@ -190,7 +191,7 @@ static void add_crowding(const ShapePenalties *penalties, const Curves *curves, 
             const double t =
                 nearest_parameter(marks, penalties->n_marks[scale], curves->discrete[scale],
                                   curves_sum(curves, mark), &distance2);
-            if (distance2 > 1.2 * tuning.label_room * tuning.label_room)
+            if (distance2 > tuning.near_cutoff * tuning.label_room * tuning.label_room)
                 continue;
 
             const bool inputs = scale != CURVED_RESULT && other != CURVED_RESULT;

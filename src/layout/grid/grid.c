@@ -15,8 +15,6 @@
 #include "numeric/jumps.h"
 #include "numeric/sort.h"
 
-enum { MOST_PLANS = 5 };
-
 typedef struct {
     bool ranged;
     double spacing_share; /* of its next try */
@@ -49,8 +47,9 @@ static void choose_plans(GArray *plans)
 {
     ARRAY_SORT_BY(GridPlan, cost, plans);
     /* One that loses a second unit is kept only for its message. */
-    while (plans->len > 1 && g_array_index(plans, GridPlan, plans->len - 1).cost >
-                                 g_array_index(plans, GridPlan, 0).cost + 0.7 * tuning.lost_scale)
+    while (plans->len > 1 &&
+           g_array_index(plans, GridPlan, plans->len - 1).cost >
+               g_array_index(plans, GridPlan, 0).cost + tuning.hopeless_share * tuning.lost_scale)
         g_array_set_size(plans, plans->len - 1);
     for (guint i = 1, sorts = 1; i < plans->len; i++) {
         const GridPlan plan = g_array_index(plans, GridPlan, i);
@@ -217,11 +216,14 @@ static bool try_another(void *data, const Chart *wanting)
     GridCache *cache = data;
     PlanTrial *last = cache->next, *end = cache->trials + cache->plans->len;
     const double miss_mm = wanting->accuracy.miss_mm;
-    const bool gains = miss_mm > MOST_MISS_MM &&
-                       (miss_mm < tuning.hopeless_miss_mm * (last->spacing_share < 1 ? 1 : 2) ||
-                        cache->plans->len == 1) &&
-                       (last->spacing_share > 0.3 || miss_mm < 0.9 * last->miss_mm);
-    last->spacing_share *= gains ? CLAMP(tuning.aimed_miss_mm / miss_mm, 0.5, 0.75) : 0;
+    const bool gains =
+        miss_mm > MOST_MISS_MM &&
+        (miss_mm <
+             (last->spacing_share < 1 ? tuning.hopeless_miss_mm : tuning.hopeless_first_miss_mm) ||
+         cache->plans->len == 1) &&
+        (last->spacing_share > tuning.close_spacing || miss_mm < tuning.stall * last->miss_mm);
+    last->spacing_share *=
+        gains ? CLAMP(tuning.aimed_miss_mm / miss_mm, tuning.closer.min, tuning.closer.max) : 0;
     last->miss_mm = miss_mm;
     cache->work += work_of(wanting);
     for (size_t i = 0; i < wanting->scales->len; i++)

@@ -182,10 +182,11 @@ static void add_result_curves(GridBuilder *builder, const Panel *panel)
     family->label_start = box_centre(panel->box);
     g_autoptr(Function) measure = contours_measure(panel, family->range);
     /* Beside a corner, how far the eye is off goes with the gap. */
-    const double pitch_mm = (panel->plan->node->has_corners ? 0.6 : 1) * CURVE_PITCH_MM;
-    g_autoptr(GArray) marks =
-        spacing_graduate(family, measure, family->range, builder->spacing_share * pitch_mm,
-                         0.15 * builder->spacing_share, builder->chart->request.theme);
+    const double pitch_mm =
+        (panel->plan->node->has_corners ? tuning.corner_pitch : 1) * CURVE_PITCH_MM;
+    g_autoptr(GArray) marks = spacing_graduate(
+        family, measure, family->range, builder->spacing_share * pitch_mm,
+        tuning.contour_miss_mm * builder->spacing_share, builder->chart->request.theme);
     g_autoptr(GPtrArray) conditions =
         panel->plan->node->result_arg
             ? hatching_conditions(builder->chart->request.model, panel, true)
@@ -303,7 +304,7 @@ static void add_node(GridBuilder *builder, size_t index)
         {&tracks[own->from[0]], joins ? &tracks[own->from[1]] : NULL},
         &tracks[index],
         grid_node_is_input(own->node->from[0]) ? builder->scales[own->from[0]]->variable : NULL,
-        CLAMP(share_mm / own->gain, 0.02, 0.3),
+        CLAMP(share_mm / own->gain, tuning.family_miss_mm.min, tuning.family_miss_mm.max),
         builder->spacing_share * tuning.closest_curves_mm,
         index + 1 == builder->plan->count,
         builder->chart->request.model,
@@ -333,7 +334,8 @@ bool panels_add(Chart *chart, const GridPlan *plan, GPtrArray *nodes, double spa
     g_auto(GridBuilder) builder = {chart, plan, nodes, spacing_share, .scales = {NULL}};
     /* A customary diagram stops at the ends of its axes, unless a case there then cannot be read.
      */
-    const bool flush = plan->nodes[plan->count - 1].pin == AXIS_CURVES && spacing_share > 0.55;
+    const bool flush =
+        plan->nodes[plan->count - 1].pin == AXIS_CURVES && spacing_share > tuning.flush_spacing;
     if (!panel_frames_init(&builder.frames, chart, plan, flush))
         return FAIL(error, ERROR_NO_ROOM, "its %zu panels need more room",
                     plan->nodes[plan->count - 1].node->n_panels);

@@ -143,11 +143,11 @@ static double score_step(Score *score, const Chain *chain, const ChainStep *step
     const double rise_variance =
         a * a * step->variance[0] - 2 * a * b * step->covariance + b * b * step->variance[1];
     const double tan2 = (square(mean_rise) + rise_variance) / (square(second.x - first.x) + 1e-6);
-    score->cost += tuning.steep_step * MIN(tan2, 50 + tan2 / 50);
+    score->cost += tuning.steep_step * MIN(tan2, tuning.steepest + tan2 / tuning.steepest);
     /* Masses far apart put a pivot on its neighbour, and only a shorter input parts them. */
     const double apart_mm = MIN(fabs(pivot.x - first.x), fabs(pivot.x - second.x));
     if (apart_mm < tuning.least_air_mm)
-        score->cost += 2 * tuning.short_input * log(tuning.least_air_mm / apart_mm);
+        score->cost += tuning.close_pivot * log(tuning.least_air_mm / apart_mm);
     const Range extent = line_extent(pivot, step->window);
     score->fault_mm +=
         tuning.overhang_fault * (excess(-extent.min) + excess(extent.max - chain->height_mm));

@@ -50,15 +50,16 @@ static void move_sideways(const Annealer *annealer, Plan *plan, size_t k, double
 {
     const Chain *chain = annealer->chain;
     const size_t count = chain->count;
-    const double kind = draw(annealer), mm = step * 1.5 * chain->width_mm / (double)count;
-    if (kind < 0.7) {
+    const double kind = draw(annealer),
+                 mm = step * tuning.sideways_step * chain->width_mm / (double)count;
+    if (kind < tuning.sideways.one) {
         plan->lines[k].x += mm;
         /* The next input makes up for it, so that later pivots stay where they are. */
-        if (kind < 0.25 && k + 1 < count)
+        if (kind < tuning.sideways.balanced && k + 1 < count)
             plan->lines[k + 1].x -= mm * plan_mass(plan, chain, k) / plan_mass(plan, chain, k + 1);
         return;
     }
-    const bool before = kind < 0.85;
+    const bool before = kind < tuning.sideways.with_earlier;
     for (size_t j = before ? 0 : k; j < (before ? k + 1 : count); j++)
         plan->lines[j].x += mm / 2;
 }
@@ -67,15 +68,16 @@ static void move_mass(const Annealer *annealer, Plan *plan, size_t k, double ste
 {
     const Chain *chain = annealer->chain;
     const double kind = draw(annealer), before = plan_mass(plan, chain, k);
-    if (kind < 0.25) {
+    if (kind < tuning.mass.with_earlier) {
         /* The first few inputs grow together, which leaves their own pivots in place. */
         for (size_t j = 0; j <= k; j++)
-            set_mass(plan, chain, j, plan_mass(plan, chain, j) / (1 + step / 3));
+            set_mass(plan, chain, j,
+                     plan_mass(plan, chain, j) / (1 + step / tuning.joint_mass_divisor));
         return;
     }
     set_mass(plan, chain, k, before * (step > 0 ? 1 + step : 1 / (1 - step)));
     /* The next input makes up for it, so that later pivots keep their lengths. */
-    if (kind < 0.45 && k + 1 < chain->count)
+    if (kind < tuning.mass.balanced && k + 1 < chain->count)
         set_mass(plan, chain, k + 1,
                  plan_mass(plan, chain, k + 1) + before - plan_mass(plan, chain, k));
 }
@@ -87,20 +89,20 @@ static bool move(const Annealer *annealer, Plan *plan)
     const size_t count = chain->count, k = (size_t)(draw(annealer) * (double)count);
     InputLine *line = &plan->lines[k];
     const double kind = draw(annealer), step = draw_step(annealer);
-    if (kind < 0.48) {
+    if (kind < tuning.moves.sideways) {
         move_sideways(annealer, plan, k, step);
-    } else if (kind < 0.77) {
+    } else if (kind < tuning.moves.mass) {
         move_mass(annealer, plan, k, step);
-    } else if (kind < 0.87) {
-        line->y += step * chain->height_mm / 4;
+    } else if (kind < tuning.moves.height) {
+        line->y += step * chain->height_mm * tuning.height_step;
         keep_within_height(line, chain->height_mm);
-    } else if (kind < 0.94) {
+    } else if (kind < tuning.moves.labels) {
         /* Half the time the line moves too, so that it and its labels keep their room. */
         const Clearance clearance = chain->inputs[plan->order[k]].clearance;
         if (step > 0)
             line->x += (line->labels_left ? -1 : 1) * (clearance.front_mm - clearance.back_mm);
         line->labels_left = !line->labels_left;
-    } else if (kind < 0.96 || chain->keep_order) {
+    } else if (kind < tuning.moves.result_labels || chain->keep_order) {
         plan->result_labels_left = !plan->result_labels_left;
     } else {
         /* Two inputs change lines, which keep their masses if the height allows. */
@@ -156,8 +158,8 @@ static Score anneal(Annealer *annealer, Plan *plan, size_t moves_per_input)
             const Score its = plan_score(&other, chain, swapped ? &reordered : &sequence, by_x);
             const double worse = score_total(its, annealer->firmness, fault_cost) -
                                  score_total(score, annealer->firmness, fault_cost);
-            if (!(worse <= 0 ||
-                  (worse < 12 * temperature && draw(annealer) < exp(-worse / temperature))))
+            if (!(worse <= 0 || (worse < tuning.most_worsening * temperature &&
+                                 draw(annealer) < exp(-worse / temperature))))
                 continue;
             *plan = other;
             score = its;
@@ -179,7 +181,8 @@ static double least_width_mm(const Chain *chain)
     double width = chain->result.front_mm + chain->result.back_mm +
                    (double)(chain->count - 2) * (chain->pivot.front_mm + chain->pivot.back_mm);
     for (size_t i = 0; i < chain->count; i++)
-        width += chain->inputs[i].clearance.front_mm + chain->inputs[i].clearance.back_mm + 2;
+        width += chain->inputs[i].clearance.front_mm + chain->inputs[i].clearance.back_mm +
+                 tuning.input_air_mm;
     return width;
 }
 

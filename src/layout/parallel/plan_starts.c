@@ -59,7 +59,8 @@ static void set_places(StartingPlan *start, const Chain *chain)
     Range xs = {0, 0};
     for (size_t k = 1; k < count; k++) {
         const Clearance clearance = chain->inputs[start->plan.order[k]].clearance;
-        const double pace = 8 + clearance.front_mm + clearance.back_mm, before = lines[k - 1].x;
+        const double pace = tuning.pace_mm + clearance.front_mm + clearance.back_mm,
+                     before = lines[k - 1].x;
         const double own = plan_mass(&start->plan, chain, k), share = own / (mass + own);
         lines[k].x = MAX(before, pivot_x) + pace;
         /* An input that pushes the mark away stands on its left if it can, so as to lead on. */
@@ -73,7 +74,7 @@ static void set_places(StartingPlan *start, const Chain *chain)
         mass += own;
         xs = range_including(range_including(xs, pivot_x), lines[k].x);
     }
-    const double margin = MIN(10, chain->width_mm / 8);
+    const double margin = MIN(tuning.start_margin_mm, tuning.start_margin_share * chain->width_mm);
     start->plan.result_labels_left = pivot_x < xs.max;
     lines[count - 1].labels_left = lines[count - 1].x < xs.max;
     for (size_t k = 0; k < count; k++)
@@ -126,7 +127,7 @@ static void vary(StartingPlan *start, const Chain *chain, Rng *random)
             start->plan.order[other] = kept;
         }
     }
-    start->upside_down ^= rng_below(random, 16) == 0;
+    start->upside_down ^= rng_below(random, tuning.variations_per_flip) == 0;
 }
 
 /* Plans with the same steps and the same last input differ little once they are refined. */

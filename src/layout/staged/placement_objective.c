@@ -24,7 +24,7 @@ static double softened(double mm)
 
 static void add(PlacementCost *cost, double residual)
 {
-    residual = residual < 1e3 ? residual : 1e3;
+    residual = MIN(residual, tuning.most_residual);
     cost->residuals[cost->count++] = residual;
     cost->total += residual * residual;
 }
@@ -72,7 +72,7 @@ static double x_at(const Image *image, double y)
 static double gap_between(const Image *left, const Image *right)
 {
     double gap = right->box.left - left->box.right;
-    if (box_width(left->box) + box_width(right->box) < 0.01 || gap > 40)
+    if (box_width(left->box) + box_width(right->box) < 0.01 || gap > tuning.far_gap_mm)
         return gap;
     gap = INFINITY;
     for (size_t i = 0; i < left->count; i++)
@@ -91,8 +91,9 @@ static void add_fault(PlacementCost *cost, double mm)
 static double air_between(const Placement *placement, const Image *images, size_t a, size_t b)
 {
     const Image *left = &images[a], *right = &images[b];
-    const double gap = placement->geometry->shapes[a].touches >> b & 1 ? 0.6 * (right->x - left->x)
-                                                                       : gap_between(left, right);
+    const double gap = placement->geometry->shapes[a].touches >> b & 1
+                           ? tuning.touching_gap * (right->x - left->x)
+                           : gap_between(left, right);
     return gap - left->right_mm - right->left_mm;
 }
 
@@ -123,7 +124,7 @@ static void add_spacing(PlacementCost *cost, const Placement *placement, const I
             heading_edge = x + half;
         }
         add(cost, sqrt(square(tuning.no_air * excess(1 - excess(air) / tuning.easy_air_mm)) +
-                       square(tuning.crowded_title * MIN(crowding, 60))));
+                       square(tuning.crowded_title * MIN(crowding, tuning.most_crowding_mm))));
     }
 }
 
@@ -137,22 +138,24 @@ static void add_shape(PlacementCost *cost, const StageGeometry *geometry, size_t
     cost->heights = range_including(cost->heights, image->box.bottom);
     add(cost, tuning.fault * softened(excess(-image->box.top)));
     add(cost, tuning.fault * softened(excess(image->box.bottom - geometry->needs.height_mm)));
-    const double slant = box_width(image->box) / (box_height(image->box) + 0.3 * image->length_mm);
+    const double slant =
+        box_width(image->box) / (box_height(image->box) + tuning.slant_floor * image->length_mm);
     add(cost, (pivot ? tuning.pivot_slant : tuning.slant) * slant * (1 + slant));
     if (pivot)
         return;
     const double share = tuning.full_length * MIN(shape->need.wanted_mm / WANTED_INPUT_MM, 1);
     const double smallness = log(share * geometry->needs.height_mm / image->length_mm);
     add(cost, (result ? tuning.result_smallness : tuning.smallness) * excess(smallness));
-    add(cost,
+    const double short_mm =
         image->length_mm < shape->need.wanted_mm
-            ? tuning.shortness * softened(12 * log(shape->need.wanted_mm / image->length_mm)) / 12
-            : 0);
+            ? tuning.shortness_mm * log(shape->need.wanted_mm / image->length_mm)
+            : 0;
+    add(cost, tuning.shortness * softened(short_mm) / tuning.shortness_mm);
     const Point *points = image->points;
     const size_t last = image->count - 1;
-    const double first_mm = point_distance(points[0], points[last / 2]) + 0.01 * image->length_mm,
-                 second_mm =
-                     point_distance(points[last / 2], points[last]) + 0.01 * image->length_mm;
+    const double floor_mm = tuning.half_floor * image->length_mm,
+                 first_mm = point_distance(points[0], points[last / 2]) + floor_mm,
+                 second_mm = point_distance(points[last / 2], points[last]) + floor_mm;
     add(cost, tuning.unevenness * log(first_mm / second_mm));
 }
 
@@ -164,9 +167,9 @@ static double middle_x(const Image *image)
 /* The cost of a lapse of this size. It sets in steeply, and then leads the search back. */
 static double lapse(double mm)
 {
-    return mm > 0
-               ? tuning.lapse * mm / (mm + tuning.lapse_onset_mm) + tuning.lapse_mm * MIN(mm, 100)
-               : 0;
+    return mm > 0 ? tuning.lapse * mm / (mm + tuning.lapse_onset_mm) +
+                        tuning.lapse_mm * MIN(mm, tuning.most_lapse_mm)
+                  : 0;
 }
 
 static void add_pins(PlacementCost *cost, const StageGeometry *geometry, const Image *images)
@@ -202,7 +205,7 @@ static void add_order(PlacementCost *cost, const StageGeometry *geometry, const 
                                            middle_x(&images[stage->nodes[STAGE_TO]]));
                 continue;
             }
-            behind += x < before ? tuning.input_back_mm + (before - x) / 4 : 0;
+            behind += x < before ? tuning.input_back_mm + tuning.input_back_rate * (before - x) : 0;
             reached = MAX(reached, x);
         }
         add(cost, sqrt(square(tuning.out_of_order * behind) + lapse(back_mm)));
@@ -266,8 +269,10 @@ static void add_reading_error(PlacementCost *cost, const StageGeometry *geometry
         const double nudge_mm = sqrt(point_dot(nudge, nudge)) + 1e-12,
                      length_mm = images[result].length_mm;
         const Point tangent = {nudge.x / nudge_mm, nudge.y / nudge_mm};
-        const double usual_mm = k < OBJECTIVE_CORNERS ? 2 * length_mm : nudge_mm / RESULT_NUDGE;
-        const double per_mm = 0.5 / length_mm + 0.5 / (usual_mm + 0.005 * length_mm);
+        const double usual_mm =
+            k < OBJECTIVE_CORNERS ? tuning.corner_lengths * length_mm : nudge_mm / RESULT_NUDGE;
+        const double per_mm = (1 - tuning.usual_share) / length_mm +
+                              tuning.usual_share / (usual_mm + tuning.usual_floor * length_mm);
         const double variance = trace_case(geometry, images, marks, tangent, steepness);
         total += squares[k] = square(SLIP_MM * per_mm) * variance;
         cost->gain = k == 0 ? sqrt(variance) : cost->gain;

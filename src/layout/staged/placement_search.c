@@ -43,9 +43,9 @@ static void refine(Placement *placement, int steps)
         /* The differences that give the slopes are in proportion to each number. */
         placement->numbers[i] = fabs(placement->numbers[i]) < 0.01 ? 0.01 : placement->numbers[i];
     }
-    lmdif(evaluate, placement, m, n, placement->numbers, cost.residuals, 1e-4, 1e-6, 0,
-          steps * (n + 2), 1e-12, scales, 2, 0.05, 0, &evaluations, slopes, m, pivots, work[0],
-          work[1], work[2], work[3], spare);
+    lmdif(evaluate, placement, m, n, placement->numbers, cost.residuals, tuning.least_gain, 1e-6, 0,
+          steps * (n + 2), 1e-12, scales, 2, tuning.first_step_bound, 0, &evaluations, slopes, m,
+          pivots, work[0], work[1], work[2], work[3], spare);
     set_cost(placement);
 }
 
@@ -108,16 +108,18 @@ static void scatter(Placement *placement, guint64 *key)
         const size_t *nodes = stage->nodes, swap = next_below(key, 2);
         for (size_t slot = 0; slot < STAGE_TO; slot++)
             if (!stages->nodes[nodes[slot ^ swap]].is_pivot)
-                x[nodes[slot ^ swap]] = next += 0.6 + hashed_fraction((*key)++);
+                x[nodes[slot ^ swap]] = next += tuning.least_input_gap + hashed_fraction((*key)++);
         const Range sources = range_between(x[nodes[0]], x[nodes[1]]);
         const bool straight = placement->geometry->shapes[nodes[0]].touches +
                                   placement->geometry->shapes[nodes[1]].touches ==
                               0;
-        if (hashed_fraction((*key)++) < (straight ? 0.6 : 0.3))
-            x[nodes[STAGE_TO]] = range_at(sources, 0.2 + 0.7 * hashed_fraction((*key)++));
+        if (hashed_fraction((*key)++) <
+            (straight ? tuning.pivot_between : tuning.touching_pivot_between))
+            x[nodes[STAGE_TO]] = range_at(
+                sources, tuning.between_start + tuning.between_span * hashed_fraction((*key)++));
         else
-            x[nodes[STAGE_TO]] = sources.max + 0.4 + hashed_fraction((*key)++);
-        next = MAX(next, x[nodes[STAGE_TO]] - 0.3);
+            x[nodes[STAGE_TO]] = sources.max + tuning.least_pivot_gap + hashed_fraction((*key)++);
+        next = MAX(next, x[nodes[STAGE_TO]] - tuning.pivot_overlap);
     }
 }
 
@@ -129,7 +131,8 @@ static Placement guess(const StageGeometry *geometry, guint64 *key)
     const size_t last = geometry->stages.n_nodes - 1;
     double *x = xs_of(&placement);
     const Range from = {x[placement.by_x[0]], x[placement.by_x[last]]};
-    const Range to = {0.06 * geometry->needs.width_mm, 0.94 * geometry->needs.width_mm};
+    const Range to = {tuning.guess_width.min * geometry->needs.width_mm,
+                      tuning.guess_width.max * geometry->needs.width_mm};
     for (size_t i = 0; i <= last; i++) {
         double *own = &x[placement.by_x[i]];
         *own = range_at(to, ((*own - from.min) / range_span(from) + (double)i / (double)last) / 2);
@@ -149,9 +152,10 @@ static Placement shuffled(Placement placement, guint64 *key)
     const size_t a = placement.by_x[place], b = placement.by_x[place + 1];
     double *x = xs_of(&placement);
     const double kind = hashed_fraction((*key)++);
-    if (kind < 0.45) {
-        placement.labels_left ^=
-            1U << (placement.geometry->stages.nodes[a].is_pivot || kind < 0.1 ? b : a);
+    if (kind < tuning.flip_labels) {
+        const bool right =
+            placement.geometry->stages.nodes[a].is_pivot || kind < tuning.flip_right_labels;
+        placement.labels_left ^= 1U << (right ? b : a);
         return placement;
     }
     const double before = x[a];

@@ -1,10 +1,10 @@
 #include "layout/staged/stage_geometry.h"
 
+#include "layout/staged/staged_tuning.h"
+
 #include <string.h>
 
 enum { CENTRAL_CANDIDATES = 96, PROBES = 32 };
-/* A scale that comes this near to another, against its furthest, is taken to meet it. */
-#define TOUCH_SHARE 0.03
 
 static double norm(Triple a)
 {
@@ -149,7 +149,7 @@ static void find_touches(StageGeometry *geometry, const Stage *stage)
                 sides[k] = triple_dot(lines[k], points[i]) / triple_dot(lines[k], central);
             for (size_t k = 0; k < 2; k++) {
                 const size_t other = stage->nodes[(slot + 1 + k) % STAGE_SLOTS];
-                if (sides[k] > TOUCH_SHARE * fabs(sides[1 - k]))
+                if (sides[k] > tuning.touch_share * fabs(sides[1 - k]))
                     continue;
                 geometry->shapes[node].touches |= 1U << other;
                 geometry->shapes[other].touches |= 1U << node;

@@ -5,9 +5,8 @@
 #include "chart/reading/accuracy.h"
 #include "layout/parallel/parallel.h"
 #include "layout/parallel/plan_inputs.h"
+#include "layout/staged/staged_tuning.h"
 
-/* No input is asked to be longer than this, times its effect as a share of the result's range. */
-#define MOST_MAGNIFIED_MM 4000.0
 /* A pivot runs a little over, so that a mark at its very end is still on the line. */
 #define OVERRUN_MM 0.4
 
@@ -34,7 +33,7 @@ static double longest_mm(const FormCases *cases, size_t input)
         sample.values[input] = i % 2 ? variable->range.min : variable->range.max;
         effect = fmax(effect, fabs(model_uncapped(model, sample.values) - before));
     }
-    return MOST_MAGNIFIED_MM * effect / range_span(model->results[0].variable.range);
+    return tuning.most_magnified_mm * effect / range_span(model->results[0].variable.range);
 }
 
 bool drawing_needs(const Chart *chart, const Stages *stages, const FormCases *cases, Needs *needs)
@@ -56,7 +55,8 @@ bool drawing_needs(const Chart *chart, const Stages *stages, const FormCases *ca
     for (size_t i = 0; i < model->n_inputs; i++)
         needs->variables[i] =
             (Need){chain_input_clearance(chart, &model->inputs[i], count),
-                   fmin(1.1 * chain_wanted_mm(chart, &model->inputs[i]), longest_mm(cases, i)),
+                   fmin(tuning.wanted_margin * chain_wanted_mm(chart, &model->inputs[i]),
+                        longest_mm(cases, i)),
                    chain_pins(chart, &model->inputs[i], true)};
     needs->variables[model->n_inputs] =
         (Need){chain_result_clearance(chart, count), WANTED_INPUT_MM,
@@ -98,7 +98,7 @@ bool drawing_init(StagedDrawing *drawing, const Chart *chart, const Placement *p
         return false;
     const Range page = headers_leave(chart, drawing->bands, true);
     placed_move(placed, 0, (Range){0, 1}, page.min, page.max);
-    return range_span(page) > 0.7 * placement->geometry->needs.height_mm;
+    return range_span(page) > tuning.least_kept_height * placement->geometry->needs.height_mm;
 }
 
 void drawing_clear(StagedDrawing *drawing)

@@ -15,10 +15,6 @@
 #include "layout/staged/staged_tuning.h"
 #include "numeric/sort.h"
 
-enum { FEWEST_CASES = 8 };
-#define LEAST_HEIGHT_MM 30.0
-#define RESERVE_COST 100.0
-
 typedef struct {
     FormCases *cases, *checks;
     Forms forms;
@@ -36,7 +32,7 @@ static Staging *staging_new(const Model *model)
     Staging *staging = g_new0(Staging, 1);
     staging->cases = form_cases_new(model, 0, tuning.cases);
     staging->checks = form_cases_new(model, 2, tuning.checks);
-    if (staging->cases->n_within >= FEWEST_CASES)
+    if (staging->cases->n_within >= tuning.fewest_cases)
         staging->forms = forms_find(staging->cases);
     staging->geometries = g_ptr_array_new_with_free_func(g_free);
     staging->placements = g_array_new(FALSE, FALSE, sizeof(Placement));
@@ -183,9 +179,9 @@ static bool may_fit(const Stages *stages, const Needs *needs)
     for (const StageNode *node = stages->nodes; node < stages->nodes + stages->n_nodes; node++) {
         const Clearance own =
             node->is_pivot ? needs->pivot : needs->variables[node->variable].clearance;
-        width_mm += own.front_mm + own.back_mm + 2;
+        width_mm += own.front_mm + own.back_mm + tuning.least_air_mm;
     }
-    return width_mm <= needs->width_mm && needs->height_mm >= LEAST_HEIGHT_MM;
+    return width_mm <= needs->width_mm && needs->height_mm >= tuning.least_height_mm;
 }
 
 /* Adds the placements of one form, and gives whether one of them leaves nothing to wish for. */
@@ -196,7 +192,7 @@ static bool add_placements(Staging *staging, Chart *chart, const StagedForm *for
     stages_init(&stages, form, staging->cases, 0);
     if (!drawing_needs(chart, &stages, staging->cases, &needs) || !may_fit(&stages, &needs) ||
         (stages.n_nodes > tuning.most_portrait_nodes &&
-         needs.width_mm < 0.9 * staging->crowded_width_mm)) {
+         needs.width_mm < tuning.narrower_page * staging->crowded_width_mm)) {
         outcome->crowded = true;
         return false;
     }
@@ -209,8 +205,9 @@ static bool add_placements(Staging *staging, Chart *chart, const StagedForm *for
     /* Several forms share the work. Pages do not, or one that is advised might fail when asked for.
      */
     const size_t n = stages.n_nodes;
-    const bool brief =
-        staging->page_work > 0 || staging->forms.items->len > 2 || n > tuning.most_full_nodes;
+    const bool brief = staging->page_work > 0 ||
+                       staging->forms.items->len > tuning.most_full_forms ||
+                       n > tuning.most_full_nodes;
     staging->page_work += n * n * n * (brief ? 1 : tuning.brief_divisor);
     g_autoptr(GArray) found = placement_search(geometries, brief);
     double least = INFINITY;
@@ -222,10 +219,11 @@ static bool add_placements(Staging *staging, Chart *chart, const StagedForm *for
             least = MIN(least, placement->cost);
         } else {
             /* It is kept in reserve, behind all that have been checked. */
-            placement->cost += RESERVE_COST;
+            placement->cost += tuning.reserve;
         }
         /* Stages that are wrong by far are so in any placement. */
-        if (isinf(least) && form->miss > UNSEEN_MISS && outcome->miss_mm > 3 * MOST_MISS_MM)
+        if (isinf(least) && form->miss > UNSEEN_MISS &&
+            outcome->miss_mm > tuning.hopeless_drawn_miss * MOST_MISS_MM)
             break;
         if (isfinite(placement->cost))
             g_array_append_vals(staging->placements, placement, 1);
@@ -243,7 +241,8 @@ static void find_placements(Staging *staging, Chart *chart, Outcome *outcome)
     const GArray *forms = staging->forms.items;
     for (size_t i = 0; i < MIN(forms->len, tuning.most_forms); i++) {
         const StagedForm *form = &g_array_index(forms, StagedForm, i);
-        const bool hopeless = i > 0 && form->miss > 8 * UNSEEN_MISS && staging->placements->len > 0;
+        const bool hopeless = i > 0 && form->miss > tuning.hopeless_form_miss * UNSEEN_MISS &&
+                              staging->placements->len > 0;
         if (hopeless || staging->page_work > tuning.most_work ||
             add_placements(staging, chart, form, outcome))
             break;

@@ -1,6 +1,8 @@
 /* Works back from the result, trying each way in which a line can have reached each panel. */
 #include "layout/grid/plan/arrangement.h"
 
+#include "layout/grid/plan/grid_tuning.h"
+
 #include <math.h>
 
 typedef struct {
@@ -34,15 +36,17 @@ static bool has_panel_at(const ArrangementSearch *search, GridCell cell, size_t 
 /* A scale is expected below or at the left of its panel, and a chart to be read from the left. */
 static double awkwardness(const ArrangementSearch *search)
 {
-    static const double by_side[HEADINGS] = {
-        [HEADING_RIGHT] = 1, [HEADING_UP] = 3, [HEADING_LEFT] = 0.5};
+    const double by_side[HEADINGS] = {[HEADING_RIGHT] = tuning.scale_right,
+                                      [HEADING_UP] = tuning.scale_above,
+                                      [HEADING_LEFT] = tuning.scale_left};
     const GridPlan *plan = search->plan;
     const GridCell *cells = search->trial.cells, last = cells[plan->count - 1];
     double sum = plan->ending == ENDS_ON_AXIS ? by_side[last.heading] : 0;
     for (size_t i = 0; i < plan->count; i++)
         if (!is_panel(plan, i))
-            sum += (i == 0 ? 1.5 : 1) * by_side[(cells[i].heading + 2) % HEADINGS];
-    return sum + 3 * (cells[1].column > last.column) + 0.5 * (cells[1].row > last.row);
+            sum += (i == 0 ? tuning.first_scale : 1) * by_side[(cells[i].heading + 2) % HEADINGS];
+    return sum + tuning.leftward * (cells[1].column > last.column) +
+           tuning.upward * (cells[1].row > last.row);
 }
 
 static void consider(ArrangementSearch *search)
@@ -72,9 +76,10 @@ static void consider(ArrangementSearch *search)
     const double result_mm = plan->ending != ENDS_ON_AXIS      ? MAX(width_mm, height_mm)
                              : heading_is_across(last.heading) ? height_mm
                                                                : width_mm;
-    const double score = log(MIN(width_mm, height_mm)) + 0.1 * log(width_mm * height_mm) +
-                         (plan->count > 2 ? 0.15 * log(result_mm) : 0) -
-                         0.005 * awkwardness(search);
+    const double score = log(MIN(width_mm, height_mm)) +
+                         tuning.panel_area * log(width_mm * height_mm) +
+                         (plan->count > 2 ? tuning.result_length * log(result_mm) : 0) -
+                         tuning.awkwardness * awkwardness(search);
     if (score <= search->best_score)
         return;
     for (size_t i = 0; i < plan->count; i++) {

@@ -5,8 +5,6 @@
 #include "model/sample_cases.h"
 #include "numeric/arithmetic.h"
 
-enum { PLAN_CASES = 72, SWEEPS = 2 };
-
 double grid_axis_place(GridAxis axis, double value)
 {
     const double s = (value - axis.range.min) / range_span(axis.range);
@@ -305,7 +303,7 @@ static bool turns_back(const Planner *planner, size_t index)
             rises = isfinite(here - before) ? range_including(rises, here - before) : rises;
             before = here;
         }
-        if (MIN(-rises.min, rises.max) > 0.02 * range_span(rises))
+        if (MIN(-rises.min, rises.max) > tuning.least_return * range_span(rises))
             return true;
     }
     return false;
@@ -317,7 +315,9 @@ static double idleness(const Planner *planner, size_t index)
     double gain = 0;
     for (size_t k = 0; k < planner->n_cases; k++)
         gain += gain_of(planner, index, 0, k) / (double)planner->n_cases;
-    return planner->plan.nodes[index].node->from[0]->kind == GRID_AXIS ? MAX(1 - 2 * gain, 0) : 0;
+    return planner->plan.nodes[index].node->from[0]->kind == GRID_AXIS
+               ? MAX(1 - gain / tuning.idle_gain, 0)
+               : 0;
 }
 
 static double looks_cost(Planner *planner, size_t index)
@@ -366,11 +366,11 @@ static void set_gains(Planner *planner)
 
 GridPlan grid_plan_new(const GridNode *root, const FormCases *cases, const AxisSteps *steps)
 {
-    static const double panels_mm[MOST_PANELS] = {160, 115, 85, 85, 72, 72, 58, 58};
+    G_STATIC_ASSERT(G_N_ELEMENTS(tuning.panels_mm) == MOST_PANELS);
     g_autofree Planner *planner = g_new0(Planner, 1);
     GridPlan *plan = &planner->plan;
     planner->model = cases->model;
-    planner->panel_mm = panels_mm[root->n_panels - 1];
+    planner->panel_mm = tuning.panels_mm[root->n_panels - 1];
     add_nodes(plan, root);
     for (PlanNode *own = plan->nodes; own < plan->nodes + plan->count; own++)
         if (grid_node_is_input(own->node))
@@ -419,7 +419,7 @@ GridPlan grid_plan_new(const GridNode *root, const FormCases *cases, const AxisS
             set_bend(planner, i, logarithmic ? logarithmic_bend(plan->nodes[i].axis.range) : 0);
         costs[round % 2] = reading_cost(planner);
     }
-    for (size_t i = 0; i < SWEEPS * plan->count; i++)
+    for (size_t i = 0; i < tuning.sweeps * plan->count; i++)
         choose_bend(planner, i % plan->count);
     plan->cost = reading_cost(planner);
     for (size_t i = 0; i < plan->count; i++)
@@ -453,7 +453,7 @@ void grid_plan_find_ranges(GridPlan *plan, const Model *model)
     const Result *result = &model->results[0];
     /* A search stalls against the edge of the cases that are served, so it is given a margin. */
     const double margin =
-        result->passes_min || result->passes_max || model->n_requirements ? 0.03 : 0;
+        result->passes_min || result->passes_max || model->n_requirements ? tuning.stall_margin : 0;
     bool logarithmic[MOST_GRID_NODES] = {false};
     for (size_t i = 0; i + 1 < plan->count; i++) {
         GridAxis *axis = &plan->nodes[i].axis;

@@ -251,11 +251,11 @@ static void add_trees(TreeSearch *search, GPtrArray *trees, const Expr *expr, Pa
     }
     /* A single line is easier to follow than two, unless an input must be entered again. */
     if (count > 2 && !has_tree_under(trees, count)) {
-        search->work += 4 * expr->n_nodes * count;
+        search->work += tuning.halving_work * expr->n_nodes * count;
         add_splits(search, trees, split_in_two(search->cases, expr), role, depth);
     }
     if (role != PART_RELATION && !has_tree_under(trees, count)) {
-        search->work += 16 * expr->n_nodes * count;
+        search->work += tuning.rewriting_work * expr->n_nodes * count;
         add_splits(search, trees, rewrites_find(search->cases, expr), role, depth);
     }
 }

@@ -1,10 +1,9 @@
 #include "layout/grid/plan/rewrites.h"
 
 #include "layout/common/algebra.h"
+#include "layout/grid/plan/grid_tuning.h"
 #include "model/equation/rearrange.h"
 #include "model/sample_cases.h"
-
-enum { MOST_GUESSES = 16, HOLDS_TRIED = 3 };
 
 /* An expression, to be matched by others. */
 typedef struct {
@@ -132,7 +131,7 @@ static void change_at_branches(GArray *splits, const RewriteTarget *target, cons
                                GPtrArray *tried)
 {
     if (variables_count(split_inputs(target->cases->model, branch)) < 2 ||
-        tried->len >= MOST_GUESSES ||
+        tried->len >= tuning.rewritten_branches ||
         g_ptr_array_find_with_equal_func(tried, branch, are_equal, NULL))
         return;
     g_ptr_array_add(tried, (void *)branch);
@@ -201,7 +200,7 @@ GArray *rewrites_find(const FormCases *cases, const Expr *expr)
     change_at_branches(splits, &target, expr, tried);
     const Variables inputs = split_inputs(cases->model, expr);
     for (Variables left = variables_count(inputs) > 2 ? inputs : 0; left; left &= left - 1)
-        for (size_t i = 1; i <= HOLDS_TRIED; i++)
+        for (size_t i = 1; i <= tuning.holds; i++)
             if (take_out_input(splits, &target, variables_first(left),
                                cases->items[cases->count - i]))
                 break;

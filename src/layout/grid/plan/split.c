@@ -5,8 +5,7 @@
 #include "base/arrays.h"
 #include "formula/builtins.h"
 #include "layout/common/algebra.h"
-
-enum { MOST_PARTED_OPERANDS = 6, MOST_BRANCHES = 24 };
+#include "layout/grid/plan/grid_tuning.h"
 
 /* No typed name can hold a control character. */
 static const char *const stand_ins[] = {"\003", "\004"};
@@ -206,7 +205,7 @@ static void part_operands(GArray *splits, const FormCases *cases, const Expr *ou
     const Model *model = cases->model;
     g_auto(OperandList) list = operand_list_new(cases, whole);
     const size_t count = list.items->len;
-    for (guint64 some = 1; count <= MOST_PARTED_OPERANDS && 2 * some < 1U << count; some++) {
+    for (guint64 some = 1; count <= tuning.parted_operands && 2 * some < 1U << count; some++) {
         g_autoptr(Expr) inner = completed(
             &list, joined(&list, expr_name(stand_ins[0]), expr_name(stand_ins[1])), G_MAXUINT64);
         split_list_offer(splits, model,
@@ -221,7 +220,7 @@ static void part_operands(GArray *splits, const FormCases *cases, const Expr *ou
 static void part_branches(GArray *splits, const Model *model, const Expr *expr, const Expr *branch,
                           size_t *tried)
 {
-    if (variables_count(split_inputs(model, branch)) < 2 || ++*tried > MOST_BRANCHES)
+    if (variables_count(split_inputs(model, branch)) < 2 || ++*tried > tuning.split_branches)
         return;
     if (branch_holding(model, branch, split_inputs(model, branch)) == branch) {
         g_autoptr(Expr) rest = split_replaced(expr, branch, 1);

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_REPEATS = 3, CORRECTIONS = 4 };
+enum { CORRECTIONS = 4 };
 
 /* The fits of one function so far: with no correction, with either, and with both. */
 typedef struct {
@@ -161,7 +161,7 @@ static Quantity *separated_either_way_up(Decomposer *decomposer, const Expr *exp
 static Quantity *repeated(Decomposer *decomposer, const AlgebraOperand *factor)
 {
     const double times = fabs(factor->weight);
-    if (times != round(times) || times < 2 || times > MOST_REPEATS)
+    if (times != round(times) || times < 2 || times > tuning.most_repeats)
         return NULL;
     g_autoptr(Quantity) base = decompose_expr(decomposer, factor->base);
     Quantity *quantity = quantity_ref(base);

@@ -10,8 +10,6 @@
 
 #include <math.h>
 
-enum { MOST_TRANSFORMS = 6 };
-
 typedef struct {
     Decomposer decomposer;
     const FormCases *checks;

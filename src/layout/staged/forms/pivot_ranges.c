@@ -1,6 +1,7 @@
 /* The range of a pivot: all that its inputs can reach, less what cannot lead to a result. */
 #include "layout/staged/forms/stages.h"
 
+#include "layout/staged/forms/forms_tuning.h"
 #include "model/equation/singularities.h"
 #include "model/sample_cases.h"
 
@@ -8,10 +9,6 @@
 #include <string.h>
 
 enum { PROBES = 24, STATIONS = 200 };
-/* A search can stall against a requirement, short of the true extreme. */
-#define STALL_SHARE 0.04
-/* A shorter piece is not worth cutting off, and a note to explain. */
-#define LEAST_CUT_SHARE 0.06
 
 typedef struct {
     const Stages *stages;
@@ -47,8 +44,8 @@ static Range searched_reach(const Stages *stages, size_t node, Range seen)
         return whole;
     g_autoptr(Function) valid = singularities_where_valid(model, value);
     const Range reach = range_union(seen, sample_range(model, valid, NULL, NULL, NULL));
-    return (Range){MAX(whole.min, range_at(reach, -STALL_SHARE)),
-                   MIN(whole.max, range_at(reach, 1 + STALL_SHARE))};
+    return (Range){MAX(whole.min, range_at(reach, -tuning.stall_share)),
+                   MIN(whole.max, range_at(reach, 1 + tuning.stall_share))};
 }
 
 static size_t probe_node(const Stages *stages, const Stage *stage, size_t slot, Triple *points)
@@ -81,8 +78,11 @@ static Range useful_range(const Stages *stages, const StageNode *node)
     }
     if (useful.min > useful.max)
         return node->range;
-    return (Range){range_at(node->range, useful.min > LEAST_CUT_SHARE ? useful.min - 0.01 : 0),
-                   range_at(node->range, useful.max < 1 - LEAST_CUT_SHARE ? useful.max + 0.01 : 1)};
+    return (Range){
+        range_at(node->range,
+                 useful.min > tuning.least_cut_share ? useful.min - tuning.cut_margin : 0),
+        range_at(node->range,
+                 useful.max < 1 - tuning.least_cut_share ? useful.max + tuning.cut_margin : 1)};
 }
 
 /* The values of a pivot in the cases whose results are below, within and above their range. */

@@ -1,9 +1,9 @@
 #include "layout/staged/forms/separate_variable.h"
 
+#include "layout/staged/forms/forms_tuning.h"
+
 #include <math.h>
 #include <string.h>
-
-enum { HOLDS_TRIED = 6, SCANNED = 48 };
 
 static double held_value(const Function *function, FormCase sample, size_t variable, double value)
 {
@@ -21,7 +21,7 @@ static HeldRange held_range(const FormCases *cases, const Function *function, si
                             const FormCase *held)
 {
     HeldRange spread = {.held = held, .range = RANGE_EMPTY};
-    for (size_t i = 0, seen = 0; i < cases->count && seen < SCANNED; i++) {
+    for (size_t i = 0, seen = 0; i < cases->count && seen < tuning.scanned_cases; i++) {
         const FormCase *sample = &cases->items[i];
         const double value = held_value(function, *sample, variable, held->values[variable]);
         if (!isfinite(value))
@@ -43,9 +43,9 @@ static HeldRange widest_held_range(const FormCases *cases, const Function *funct
         if (isnan(cases->items[i].values[variable]))
             continue;
         const HeldRange spread = held_range(cases, function, variable, &cases->items[i]);
-        if (spread.low && range_span(spread.range) > 1.5 * range_span(widest.range))
+        if (spread.low && range_span(spread.range) > tuning.wider_hold * range_span(widest.range))
             widest = spread;
-        if (++tried >= HOLDS_TRIED && (widest.held || tried >= SCANNED))
+        if (++tried >= tuning.holds && (widest.held || tried >= tuning.scanned_cases))
             break;
     }
     return widest;

@@ -122,9 +122,9 @@ static void minimise(Fitting *fitting, double *numbers, int most_evaluations)
     int pivots[MOST_UNKNOWNS], evaluations, jacobians;
     for (size_t k = 0; k < n; k++)
         scales[k] = 1;
-    lmder(evaluate, fitting, (int)m, (int)n, numbers, errors, slopes, (int)m, 1e-3, 1e-8, 0,
-          most_evaluations, scales, 2, 0.5, 0, &evaluations, &jacobians, pivots, work[0], work[1],
-          work[2], work[3], spare);
+    lmder(evaluate, fitting, (int)m, (int)n, numbers, errors, slopes, (int)m, tuning.least_gain,
+          1e-8, 0, most_evaluations, scales, 2, tuning.first_step_bound, 0, &evaluations,
+          &jacobians, pivots, work[0], work[1], work[2], work[3], spare);
 }
 
 /* Gives the worst error, and moves weight to where the errors are large, after Lawson. */
@@ -139,7 +139,8 @@ static double reweigh(Fitting *fitting, const double *numbers)
         worst = MAX(worst, errors[i]);
     }
     for (size_t i = 0; i < fitting->n_data; i++)
-        squares += pow(fitting->data[i].weight *= sqrt(0.1 + errors[i] / worst), 2);
+        squares +=
+            pow(fitting->data[i].weight *= sqrt(tuning.least_reweight + errors[i] / worst), 2);
     for (size_t i = 0; i < fitting->n_data; i++)
         fitting->data[i].weight *= sqrt((double)fitting->n_data / squares);
     return worst;
