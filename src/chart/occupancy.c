@@ -83,27 +83,11 @@ void occupancy_add_box(Occupancy *occupancy, Box box)
     g_array_append_val(occupancy->boxes, box);
 }
 
-/* The part of a line that lies in a box, as fractions of its length (Liang and Barsky). */
-typedef struct {
-    double enter, leave;
-} Passage;
-
 static bool passes_through(const Segment *line, Box box, Passage *passage)
 {
     if (!box_overlaps(line->bounds, box))
         return false;
-    const Point run = point_minus(line->to, line->from);
-    const double starts[] = {line->from.x, line->from.y}, runs[] = {run.x, run.y};
-    const double lows[] = {box.left, box.top}, highs[] = {box.right, box.bottom};
-    *passage = (Passage){0, 1};
-    for (size_t axis = 0; axis < 2; axis++) {
-        if (runs[axis] == 0)
-            continue;
-        const double a = (lows[axis] - starts[axis]) / runs[axis];
-        const double b = (highs[axis] - starts[axis]) / runs[axis];
-        passage->enter = MAX(passage->enter, MIN(a, b));
-        passage->leave = MIN(passage->leave, MAX(a, b));
-    }
+    *passage = box_passage(box, line->from, line->to);
     return passage->enter < passage->leave;
 }
 

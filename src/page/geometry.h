@@ -1,6 +1,7 @@
 /* Points and boxes, in mm from the top left of the page. */
 #pragma once
 
+#include <glib.h>
 #include <math.h>
 #include <stdbool.h>
 
@@ -120,4 +121,26 @@ static inline bool box_holds(Box outer, Box inner)
 {
     return outer.left <= inner.left && inner.right <= outer.right && outer.top <= inner.top &&
            inner.bottom <= outer.bottom;
+}
+
+/* The part of a line that lies in a box, as fractions of its length; none unless enter < leave. */
+typedef struct {
+    double enter, leave;
+} Passage;
+
+/* Liang and Barsky's clipping, for a line whose bounds overlap the box. */
+static inline Passage box_passage(Box box, Point from, Point to)
+{
+    const double starts[] = {from.x, from.y}, runs[] = {to.x - from.x, to.y - from.y};
+    const double lows[] = {box.left, box.top}, highs[] = {box.right, box.bottom};
+    Passage passage = {0, 1};
+    for (size_t axis = 0; axis < 2; axis++) {
+        if (runs[axis] == 0)
+            continue;
+        const double a = (lows[axis] - starts[axis]) / runs[axis];
+        const double b = (highs[axis] - starts[axis]) / runs[axis];
+        passage.enter = MAX(passage.enter, MIN(a, b));
+        passage.leave = MIN(passage.leave, MAX(a, b));
+    }
+    return passage;
 }

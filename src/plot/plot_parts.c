@@ -44,23 +44,6 @@ void paint_bar(Page *page, const Theme *theme, Box bar)
     paint_outline(page, bar, (Pen){0.12, shade_colour(theme), DASH_SOLID});
 }
 
-/* Liang and Barsky's clipping: the stretch of a to b, as fractions, that lies in the box. */
-static Range stretch_within(Box box, Point a, Point b)
-{
-    const double speeds[] = {a.x - b.x, b.x - a.x, a.y - b.y, b.y - a.y};
-    const double rooms[] = {a.x - box.left, box.right - a.x, a.y - box.top, box.bottom - a.y};
-    Range within = {0, 1};
-    for (size_t i = 0; i < G_N_ELEMENTS(speeds); i++) {
-        if (speeds[i] < 0)
-            within.min = fmax(within.min, rooms[i] / speeds[i]);
-        else if (speeds[i] > 0)
-            within.max = fmin(within.max, rooms[i] / speeds[i]);
-        else if (rooms[i] < 0)
-            return RANGE_EMPTY;
-    }
-    return within;
-}
-
 static void flush_run(Page *page, GArray *run, Pen pen)
 {
     if (run->len > 1)
@@ -75,17 +58,17 @@ void paint_curve(Page *page, const Frame *frame, const double *x, const double *
     const Box box = box_grown(frame->box, FINEST_MM);
     for (size_t i = 1; i < count; i++) {
         const Point a = frame_place(frame, x[i - 1], y[i - 1]), b = frame_place(frame, x[i], y[i]);
-        const Range within =
-            isfinite(a.x + a.y + b.x + b.y) ? stretch_within(box, a, b) : RANGE_EMPTY;
-        if (within.min < within.max) {
-            const Point from = point_between(a, b, within.min),
-                        to = point_between(a, b, within.max);
+        const bool near = isfinite(a.x + a.y + b.x + b.y) && box_overlaps(box_around(a, b), box);
+        const Passage within = near ? box_passage(box, a, b) : (Passage){0, 0};
+        if (within.enter < within.leave) {
+            const Point from = point_between(a, b, within.enter),
+                        to = point_between(a, b, within.leave);
             if (run->len == 0)
                 g_array_append_val(run, from);
             if (point_distance(g_array_index(run, Point, run->len - 1), to) > FINEST_MM)
                 g_array_append_val(run, to);
         }
-        if (within.max < 1)
+        if (within.leave < 1)
             flush_run(page, run, pen);
     }
     flush_run(page, run, pen);
