@@ -160,6 +160,11 @@ static inline bool expr_is_condition(const Expr *expr)
     return precedence >= PRECEDENCE_OR && precedence <= PRECEDENCE_COMPARISON;
 }
 
+static inline bool expr_is_inequality(const Expr *expr)
+{
+    return expr->kind >= EXPR_LESS && expr->kind <= EXPR_GREATER_EQUAL;
+}
+
 /* The condition that it is, perhaps within I() or factor(); or NULL. */
 const Expr *expr_condition_in(const Expr *expr);
 

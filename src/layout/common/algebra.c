@@ -201,18 +201,17 @@ Expr *algebra_join(const GArray *operands, guint64 chosen, Join join)
     return joined;
 }
 
-/* A whole branch is worked out at once, since it may compare the variable with a level's name. */
-Expr *algebra_hold(const Model *model, const Expr *expr, size_t variable, const FormCase *sample)
+/* A whole branch is worked out at once, since it may compare a variable with a level's name. */
+Expr *algebra_hold(const Model *model, const Expr *expr, Variables held, const FormCase *sample)
 {
     const Variables variables = algebra_variables(model, expr);
-    if (!(variables >> variable & 1))
+    if (!(variables & held))
         return expr_ref(expr);
-    g_autoptr(Function) alone =
-        variables == 1U << variable ? model_bind(model, expr, true, NULL) : NULL;
+    g_autoptr(Function) alone = !(variables & ~held) ? model_bind(model, expr, true, NULL) : NULL;
     if (alone)
         return expr_number(function_at(alone, sample->values));
     g_autofree Expr **args = g_new(Expr *, expr->n_args);
     for (size_t i = 0; i < expr->n_args; i++)
-        args[i] = algebra_hold(model, expr->args[i], variable, sample);
+        args[i] = algebra_hold(model, expr->args[i], held, sample);
     return expr_with_args(expr, args);
 }

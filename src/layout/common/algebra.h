@@ -22,8 +22,8 @@ GArray *algebra_split(const FormCases *cases, const Expr *expr, Join join, doubl
 /* The sum or the product of those Operands whose bits are in `chosen`. */
 Expr *algebra_join(const GArray *operands, guint64 chosen, Join join);
 
-/* `expr` with one variable held at its value in `case`. */
-Expr *algebra_hold(const Model *model, const Expr *expr, size_t variable, const FormCase *sample);
+/* `expr` with some variables held at their values in `sample`. */
+Expr *algebra_hold(const Model *model, const Expr *expr, Variables held, const FormCase *sample);
 
 /* Negated if it is never positive, so that it has a logarithm and roots. */
 Expr *algebra_positive(const FormCases *cases, const Expr *expr);

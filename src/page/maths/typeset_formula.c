@@ -257,17 +257,12 @@ static MathsRow *with_unit(MathsSetting setting, MathsRow *row, const Expr *rela
                 : row;
 }
 
-static bool is_inequality(const Expr *expr)
-{
-    return expr->kind >= EXPR_LESS && expr->kind <= EXPR_GREATER_EQUAL;
-}
-
 static Phrase set_logic(MathsSetting setting, const Expr *expr)
 {
     const Expr *first = expr->args[0], *second = expr->args[1];
     const bool both = expr->kind == EXPR_AND;
     Phrase part = phrase_at_least(setting, set(setting, first), expr_precedence(expr));
-    if (both && is_inequality(first) && is_inequality(second) &&
+    if (both && expr_is_inequality(first) && expr_is_inequality(second) &&
         expr_equal(first->args[1], second->args[0]))
         part.row = relate(setting, part.row, second);
     else

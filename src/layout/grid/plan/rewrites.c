@@ -49,7 +49,7 @@ static Expr *without_idle_inputs(const RewriteTarget *target, Expr *outer, const
 {
     const FormCases *cases = target->cases;
     for (Variables left = split_inputs(cases->model, outer); left; left &= left - 1) {
-        g_autoptr(Expr) held = algebra_hold(cases->model, outer, variables_first(left),
+        g_autoptr(Expr) held = algebra_hold(cases->model, outer, 1U << variables_first(left),
                                             &cases->items[cases->count - 1]);
         if (matches(target, held, part)) {
             expr_unref(outer);
@@ -97,11 +97,6 @@ static void change_variable(GArray *splits, const RewriteTarget *target, const E
     }
 }
 
-static bool is_inequality(const Expr *expr)
-{
-    return expr->kind >= EXPR_LESS && expr->kind <= EXPR_GREATER_EQUAL;
-}
-
 /* A condition compares its sides by their ratio with 1, or by their difference with 0. */
 static void change_at_condition(GArray *splits, const RewriteTarget *target, const Expr *condition)
 {
@@ -135,7 +130,7 @@ static void change_at_branches(GArray *splits, const RewriteTarget *target, cons
         g_ptr_array_find_with_equal_func(tried, branch, are_equal, NULL))
         return;
     g_ptr_array_add(tried, (void *)branch);
-    if (is_inequality(branch))
+    if (expr_is_inequality(branch))
         change_at_condition(splits, target, branch);
     else if (branch != target->expr && !expr_is_condition(branch))
         change_variable(splits, target, target->expr, branch, false);
@@ -156,12 +151,8 @@ static bool take_out_input(GArray *splits, const RewriteTarget *target, size_t i
     const Model *model = target->cases->model;
     const Variables inputs = split_inputs(model, target->expr);
     const double value = function_at(target->function, sample.values);
-    g_autoptr(Expr) part = algebra_hold(model, target->expr, input, &sample);
-    g_autoptr(Expr) own = expr_ref(target->expr);
-    for (Variables left = inputs & ~(1U << input); left; left &= left - 1) {
-        g_autoptr(Expr) before = own;
-        own = algebra_hold(model, before, variables_first(left), &sample);
-    }
+    g_autoptr(Expr) part = algebra_hold(model, target->expr, 1U << input, &sample);
+    g_autoptr(Expr) own = algebra_hold(model, target->expr, inputs & ~(1U << input), &sample);
     for (int adds = 0; adds < 2; adds++) {
         g_autoptr(Expr) outer = expr_binary(
             adds ? EXPR_ADD : EXPR_MULTIPLY, expr_name(split_stand_in(0)),
@@ -175,7 +166,7 @@ static bool take_out_input(GArray *splits, const RewriteTarget *target, size_t i
     sample.values[input] = sample.values[input] < range_at(range, 0.5) ? range.max : range.min;
     const double rise = function_at(target->function, sample.values) - value;
     g_autoptr(Expr) slope = expr_binary(
-        EXPR_SUBTRACT, algebra_hold(model, target->expr, input, &sample), expr_ref(part));
+        EXPR_SUBTRACT, algebra_hold(model, target->expr, 1U << input, &sample), expr_ref(part));
     g_auto(RewriteTarget) of_slope = target_new(target->cases, slope);
     g_autoptr(Expr) term =
         expr_binary(EXPR_MULTIPLY, without_idle_inputs(&of_slope, expr_ref(slope), NULL),

@@ -131,7 +131,7 @@ static Quantity *separated(Decomposer *decomposer, const Expr *expr, Variables v
             separate_variable(decomposer->cases, function, variables_first(left), &held);
         if (!curve)
             continue;
-        g_autoptr(Expr) rest = algebra_hold(model, expr, variables_first(left), held);
+        g_autoptr(Expr) rest = algebra_hold(model, expr, 1U << variables_first(left), held);
         return quantity_joined(QUANTITY_STEP, decompose_expr(decomposer, rest), curve);
     }
     return NULL;

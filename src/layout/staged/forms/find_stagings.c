@@ -288,25 +288,15 @@ static bool is_idle(const Model *model, size_t input)
     return true;
 }
 
-/* Takes `expr`, which may be NULL, and holds these inputs at their values in the first case. */
-static Expr *holding(Expr *expr, const FormCases *cases, Variables held)
-{
-    for (; held && expr; held &= held - 1) {
-        g_autoptr(Expr) before = expr;
-        expr = algebra_hold(cases->model, before, variables_first(held), cases->items);
-    }
-    return expr;
-}
-
 static void offer_equation_holding(FormSearch *search, Variables held)
 {
     const FormCases *cases = search->decomposer.cases;
     const Model *model = cases->model;
     Expr *const *sides = model->relation->args;
-    g_autoptr(Expr) equation =
-        holding(expr_binary(EXPR_EQUATION, expr_ref(sides[0]), expr_ref(sides[1])), cases, held);
+    g_autoptr(Expr) whole = expr_binary(EXPR_EQUATION, expr_ref(sides[0]), expr_ref(sides[1]));
+    g_autoptr(Expr) equation = algebra_hold(model, whole, held, cases->items);
     g_autoptr(Expr) formula =
-        holding(model->formula ? expr_ref(model->formula) : NULL, cases, held);
+        model->formula ? algebra_hold(model, model->formula, held, cases->items) : NULL;
     offer_rearrangements(search, equation, formula);
 }
 
