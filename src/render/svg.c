@@ -22,11 +22,6 @@ typedef struct {
     bool brief;      /* for a web page, where size matters */
 } SvgWriter;
 
-static Numeral mm(double value)
-{
-    return number_plain(number_round_places(value, 3), 9);
-}
-
 static void write_colour(GString *out, const char *attribute, Colour colour)
 {
     g_string_append_printf(out, " %s=\"rgb(%.0f,%.0f,%.0f)\"", attribute, 255 * colour.red,
@@ -38,12 +33,13 @@ static void write_pen(GString *out, Pen pen)
 {
     write_colour(out, pen.width_mm > 0 ? "stroke" : "fill", pen.colour);
     if (pen.width_mm > 0)
-        g_string_append_printf(out, " fill=\"none\" stroke-width=\"%s\"", mm(pen.width_mm).text);
+        g_string_append_printf(out, " fill=\"none\" stroke-width=\"%s\"",
+                               svg_number(pen.width_mm).text);
     double dashes_mm[MOST_DASHES];
     const int count = paint_dashes(pen, dashes_mm);
     for (int i = 0; i < count; i++)
         g_string_append_printf(out, "%s%s%s", i ? " " : " stroke-dasharray=\"",
-                               mm(dashes_mm[i]).text, i + 1 == count ? "\"" : "");
+                               svg_number(dashes_mm[i]).text, i + 1 == count ? "\"" : "");
     g_string_append(out, "/>\n");
 }
 
@@ -87,7 +83,8 @@ static guint glyph_id(const SvgWriter *writer, PangoFont *font, PangoGlyph glyph
         g_string_append_c(writer->defs, "MLCZ"[part->header.type]);
         for (int j = 1; j < part->header.length; j++)
             g_string_append_printf(writer->defs, "%s%s %s", j > 1 ? " " : "",
-                                   mm(part[j].point.x).text, mm(part[j].point.y).text);
+                                   svg_number(part[j].point.x).text,
+                                   svg_number(part[j].point.y).text);
     }
     g_string_append(writer->defs, "\"/>\n");
     cairo_path_destroy(path);
@@ -104,8 +101,8 @@ static void write_run(const SvgWriter *writer, const PangoGlyphItem *run, Point 
             g_string_append_printf(
                 writer->body, "<use xlink:href=\"#glyph%u\" x=\"%s\" y=\"%s\"/>",
                 glyph_id(writer, run->item->analysis.font, glyph->glyph),
-                mm(pen->x + pango_units_to_double(place.x_offset)).text,
-                mm(pen->y + pango_units_to_double(place.y_offset - run->y_offset)).text);
+                svg_number(pen->x + pango_units_to_double(place.x_offset)).text,
+                svg_number(pen->y + pango_units_to_double(place.y_offset - run->y_offset)).text);
         pen->x += pango_units_to_double(place.width);
     }
 }
@@ -116,8 +113,8 @@ static void write_outlines(const SvgWriter *writer, const Shaped *shaped, Point 
     const double scale = shaped->style.size_pt * MM_PER_PT / SHAPING_EM;
     const bool upward = shaped->style.upward;
     g_string_append_printf(writer->body, "<g transform=\"translate(%s %s)%s scale(%s)\"",
-                           mm(origin.x).text,
-                           mm(origin.y + (upward ? shaped->metrics.height_mm : 0)).text,
+                           svg_number(origin.x).text,
+                           svg_number(origin.y + (upward ? shaped->metrics.height_mm : 0)).text,
                            upward ? " rotate(-90)" : "", number_plain(scale, 8).text);
     write_colour(writer->body, "fill", colour);
     g_string_append_c(writer->body, '>');
@@ -144,7 +141,7 @@ static void write_image(const SvgWriter *writer, const Piece *piece, Point at)
         g_string_append(writer->defs, "</g>\n");
     }
     g_string_append_printf(writer->body, "<use xlink:href=\"#image%u\" x=\"%s\" y=\"%s\"/>\n", id,
-                           mm(at.x).text, mm(at.y).text);
+                           svg_number(at.x).text, svg_number(at.y).text);
 }
 
 static bool write_block(const SvgWriter *writer, const PageItem *item, Point origin, GError **error)
@@ -191,8 +188,9 @@ static bool write_items(const SvgWriter *writer, const Page *page, size_t group,
             continue;
         }
         if (item->kind == ITEM_DOT || item->kind == ITEM_CIRCLE) {
-            g_string_append_printf(out, "<circle cx=\"%s\" cy=\"%s\" r=\"%s", mm(points->x).text,
-                                   mm(points->y).text, mm(item->radius_mm).text);
+            g_string_append_printf(out, "<circle cx=\"%s\" cy=\"%s\" r=\"%s",
+                                   svg_number(points->x).text, svg_number(points->y).text,
+                                   svg_number(item->radius_mm).text);
         } else {
             g_string_append(out, in_path ? "" : "<path d=\"");
             if (writer->brief)
@@ -224,7 +222,7 @@ static bool write_page(const SvgWriter *writer, const Page *page, double top_mm,
         [GROUP_SCALE] = "scale", [GROUP_CASE] = "case", [GROUP_PART] = "part"};
     g_string_append_printf(writer->body,
                            "<g transform=\"translate(0 %s)\" stroke-linejoin=\"round\">\n",
-                           mm(top_mm).text);
+                           svg_number(top_mm).text);
     if (!write_items(writer, page, 0, error))
         return false;
     for (PageGroupKind kind = GROUP_SCALE; kind <= GROUP_PART; kind++)
@@ -297,10 +295,11 @@ GPtrArray *render_inline_svg(Typesetter *typesetter, const GPtrArray *pages, con
         if (!write_page(&(SvgWriter){body, defs, typesetter, defined, NULL, fonts, ids, true}, page,
                         0, error))
             return NULL;
-        g_ptr_array_add(drawings, g_strdup_printf("<svg viewBox=\"0 0 %s %s\" " TEXT_ATTRIBUTES
-                                                  ">\n<defs>%s</defs>\n%s</svg>",
-                                                  mm(page->width_mm).text, mm(page->height_mm).text,
-                                                  defs->str, body->str));
+        g_ptr_array_add(drawings,
+                        g_strdup_printf("<svg viewBox=\"0 0 %s %s\" " TEXT_ATTRIBUTES
+                                        ">\n<defs>%s</defs>\n%s</svg>",
+                                        svg_number(page->width_mm).text,
+                                        svg_number(page->height_mm).text, defs->str, body->str));
     }
     svg_fonts_add(fonts, more_text);
     svg_fonts_write(style, fonts);

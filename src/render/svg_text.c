@@ -2,7 +2,6 @@
 #include "render/svg_text.h"
 
 #include "base/arrays.h"
-#include "base/number.h"
 #include "render/fonts.h"
 
 #include <hb-ot.h>
@@ -64,9 +63,9 @@ static const UsedFace *face_of(const SvgFonts *fonts, PangoFont *font,
     return &g_array_index(fonts->faces, UsedFace, fonts->faces->len - 1);
 }
 
-static Numeral length(double value_mm)
+Numeral svg_number(double value)
 {
-    return number_plain(number_round_places(value_mm, 3), 9);
+    return number_plain(number_round_places(value, 3), 9);
 }
 
 typedef struct {
@@ -89,12 +88,13 @@ static void write_run(LineWriter *writer, const PangoGlyphItem *run, double x_mm
     const int size = pango_font_description_get_size(description);
     g_autoptr(GString) attributes = g_string_new(NULL);
     if (!isnan(x_mm))
-        g_string_append_printf(attributes, " x=\"%s\"", length(x_mm).text);
+        g_string_append_printf(attributes, " x=\"%s\"", svg_number(x_mm).text);
     if (rise_mm != writer->rise_mm)
-        g_string_append_printf(attributes, " dy=\"%s\"", length(writer->rise_mm - rise_mm).text);
+        g_string_append_printf(attributes, " dy=\"%s\"",
+                               svg_number(writer->rise_mm - rise_mm).text);
     if (size != SHAPING_EM * PANGO_SCALE)
         g_string_append_printf(attributes, " font-size=\"%s\"",
-                               length(pango_units_to_double(size) * unit_mm).text);
+                               svg_number(pango_units_to_double(size) * unit_mm).text);
     if (!g_str_equal(face->family, BUNDLED_FAMILY))
         g_string_append_printf(attributes, " font-family=\"'%s', sans-serif\"", face->family);
     g_string_append(attributes, face->bold ? " font-weight=\"bold\"" : "");
@@ -137,11 +137,11 @@ void svg_text_write(GString *out, SvgFonts *fonts, const Shaped *shaped, Point o
 {
     const double em_mm = shaped->style.size_pt * MM_PER_PT;
     g_string_append_printf(out, "<text xml:space=\"preserve\" font-size=\"%s\"%s",
-                           length(em_mm).text, attributes);
+                           svg_number(em_mm).text, attributes);
     if (shaped->style.upward) {
         g_string_append_printf(out, " transform=\"translate(%s %s) rotate(-90)\"",
-                               length(origin.x).text,
-                               length(origin.y + shaped->metrics.height_mm).text);
+                               svg_number(origin.x).text,
+                               svg_number(origin.y + shaped->metrics.height_mm).text);
         origin = (Point){0, 0};
     }
     const bool several = shaped->metrics.n_lines > 1;
@@ -149,7 +149,8 @@ void svg_text_write(GString *out, SvgFonts *fonts, const Shaped *shaped, Point o
     g_string_append(out, several ? ">" : "");
     for (const Point *start = shaped->starts; lines; lines = lines->next, start++) {
         g_string_append_printf(out, "%s x=\"%s\" y=\"%s\">", several ? "<tspan" : "",
-                               length(origin.x + start->x).text, length(origin.y + start->y).text);
+                               svg_number(origin.x + start->x).text,
+                               svg_number(origin.y + start->y).text);
         write_runs((LineWriter){out, fonts, pango_layout_get_text(shaped->layout), em_mm, 0},
                    lines->data, origin.x + start->x);
         g_string_append(out, several ? "</tspan>" : "");

@@ -1,7 +1,11 @@
 /* Text in an SVG that can be edited, and the subsets of its fonts that travel with it. */
 #pragma once
 
+#include "base/number.h"
 #include "render/shaped_text.h"
+
+/* A length or a coordinate, to three places. */
+Numeral svg_number(double value);
 
 /* The fonts used so far, with the characters of each. */
 typedef struct SvgFonts SvgFonts;

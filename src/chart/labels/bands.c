@@ -95,11 +95,6 @@ static void outer_name_clear(void *name)
     block_unref(((OuterName *)name)->block);
 }
 
-static int by_place(const void *a, const void *b)
-{
-    return sort_order(((const OuterName *)a)->along_mm, ((const OuterName *)b)->along_mm);
-}
-
 /* Inside its band if it fits; else it joins `outer`. */
 static void name_band(const Chart *chart, const Scale *scale, const char *name, Range range,
                       double offset_mm, bool upward, GArray *outer)
@@ -122,7 +117,7 @@ static void name_band(const Chart *chart, const Scale *scale, const char *name, 
 /* Side by side just outside their bands, each with a leader from within its own. */
 static bool name_outside(Chart *chart, GArray *outer, bool upward, GError **error)
 {
-    g_array_sort(outer, by_place);
+    ARRAY_SORT_BY(OuterName, along_mm, outer);
     const OuterName *names = (const OuterName *)(void *)outer->data;
     g_autofree double *places = g_new(double, outer->len), *sizes = g_new(double, outer->len);
     for (size_t i = 0; i < outer->len; i++) {

@@ -86,8 +86,7 @@ static bool place_cut_note(const Chart *chart, const Scale *scale, bool at_max)
 static bool place_pivot_name(const Chart *chart, const Scale *scale)
 {
     chart_begin_scale(chart, scale);
-    g_autoptr(Block) name =
-        scale->title ? block_ref(scale->title) : label_block(chart, scale->name, (TextStyle){0});
+    g_autoptr(Block) name = label_block(chart, scale->name, (TextStyle){0});
     const double gap_mm = scale->graduated ? 1.8 : 0.9;
     for (int tries = 0; tries < 4; tries++)
         if (try_at_end(chart, name, scale_upper_end(scale, tries % 2), gap_mm,

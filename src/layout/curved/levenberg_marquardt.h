@@ -26,7 +26,6 @@ typedef struct {
 Residual *residuals_add(Residuals *residuals, double value);
 
 void residuals_clear(Residuals *residuals);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Residuals, residuals_clear)
 
 /* Records that the residual changes by `slope` as the sum of `basis` moves. */
 static inline void residual_depends(Residual *residual, const SplineBasis *basis, Point slope)

@@ -17,7 +17,6 @@ typedef void FigureDraw(const void *data, const Theme *theme, Page *page);
 Figure *figure_new(const char *title, FigureDraw *draw, void *data, GDestroyNotify destroy,
                    double least_width_mm);
 void figure_free(Figure *figure);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Figure, figure_free)
 
 /* Gives back `memory`, which is now freed with the figure. */
 void *figure_keep(Figure *figure, void *memory);

@@ -16,7 +16,6 @@ typedef struct {
 
 Decomposer decomposer_new(const FormCases *cases, size_t most_work);
 void decomposer_clear(Decomposer *decomposer);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decomposer, decomposer_clear)
 
 /* Both give NULL if there is none. */
 Quantity *decompose_expr(Decomposer *decomposer, const Expr *expr);

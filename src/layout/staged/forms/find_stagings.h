@@ -15,4 +15,3 @@ typedef struct {
 
 Forms forms_find(const FormCases *cases);
 void forms_clear(Forms *forms);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Forms, forms_clear)

@@ -32,7 +32,6 @@ typedef struct {
 Triple homogeneous_at(const HomogeneousCurve *curve, double value);
 HomogeneousCurve homogeneous_copy(const HomogeneousCurve *curve);
 void homogeneous_clear(HomogeneousCurve *curve);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HomogeneousCurve, homogeneous_clear)
 
 /* The same scale after a projection. It borrows the measures. */
 HomogeneousCurve homogeneous_projected(const HomogeneousCurve *curve, const Projection *projection);
