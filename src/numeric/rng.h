@@ -35,6 +35,12 @@ static inline double rng_fraction(Rng *rng)
     return g_rand_double(rng);
 }
 
+/* The same in 32 bits, which takes one draw where that takes two. */
+static inline double rng_coarse_fraction(Rng *rng)
+{
+    return rng_bits(rng) * 0x1p-32;
+}
+
 static inline double rng_between(Rng *rng, double min, double max)
 {
     return g_rand_double_range(rng, min, max);
@@ -68,4 +74,15 @@ static inline double hashed_fraction(guint64 key)
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
     return (double)((bits ^ (bits >> 31)) >> 11) * 0x1p-53;
+}
+
+/* That series, read in order. Staged charts are placed by it, so an Rng would move them all. */
+static inline double hashed_next(guint64 *key)
+{
+    return hashed_fraction((*key)++);
+}
+
+static inline size_t hashed_next_below(guint64 *key, size_t count)
+{
+    return (size_t)(hashed_next(key) * (double)count);
 }

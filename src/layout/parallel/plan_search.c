@@ -21,15 +21,10 @@ typedef struct {
     double cost;
 } Runner;
 
-static double draw(const Annealer *annealer)
-{
-    return rng_bits(annealer->random) / 4294967296.0;
-}
-
 /* Between -1 and 1, and usually much smaller: coarse and fine moves are both wanted throughout. */
 static double draw_step(const Annealer *annealer)
 {
-    const double u = 2 * draw(annealer) - 1;
+    const double u = 2 * rng_coarse_fraction(annealer->random) - 1;
     return u * u * u;
 }
 
@@ -50,7 +45,7 @@ static void move_sideways(const Annealer *annealer, Plan *plan, size_t k, double
 {
     const Chain *chain = annealer->chain;
     const size_t count = chain->count;
-    const double kind = draw(annealer),
+    const double kind = rng_coarse_fraction(annealer->random),
                  mm = step * tuning.sideways_step * chain->width_mm / (double)count;
     if (kind < tuning.sideways.one) {
         plan->lines[k].x += mm;
@@ -67,7 +62,7 @@ static void move_sideways(const Annealer *annealer, Plan *plan, size_t k, double
 static void move_mass(const Annealer *annealer, Plan *plan, size_t k, double step)
 {
     const Chain *chain = annealer->chain;
-    const double kind = draw(annealer), before = plan_mass(plan, chain, k);
+    const double kind = rng_coarse_fraction(annealer->random), before = plan_mass(plan, chain, k);
     if (kind < tuning.mass.with_earlier) {
         /* The first few inputs grow together, which leaves their own pivots in place. */
         for (size_t j = 0; j <= k; j++)
@@ -86,9 +81,10 @@ static void move_mass(const Annealer *annealer, Plan *plan, size_t k, double ste
 static bool move(const Annealer *annealer, Plan *plan)
 {
     const Chain *chain = annealer->chain;
-    const size_t count = chain->count, k = (size_t)(draw(annealer) * (double)count);
+    const size_t count = chain->count,
+                 k = (size_t)(rng_coarse_fraction(annealer->random) * (double)count);
     InputLine *line = &plan->lines[k];
-    const double kind = draw(annealer), step = draw_step(annealer);
+    const double kind = rng_coarse_fraction(annealer->random), step = draw_step(annealer);
     if (kind < tuning.moves.sideways) {
         move_sideways(annealer, plan, k, step);
     } else if (kind < tuning.moves.mass) {
@@ -158,8 +154,9 @@ static Score anneal(Annealer *annealer, Plan *plan, size_t moves_per_input)
             const Score its = plan_score(&other, chain, swapped ? &reordered : &sequence, by_x);
             const double worse = score_total(its, annealer->firmness, fault_cost) -
                                  score_total(score, annealer->firmness, fault_cost);
-            if (!(worse <= 0 || (worse < tuning.most_worsening * temperature &&
-                                 draw(annealer) < exp(-worse / temperature))))
+            if (!(worse <= 0 ||
+                  (worse < tuning.most_worsening * temperature &&
+                   rng_coarse_fraction(annealer->random) < exp(-worse / temperature))))
                 continue;
             *plan = other;
             score = its;

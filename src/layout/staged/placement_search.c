@@ -8,11 +8,6 @@
 #include <cminpack.h>
 #include <string.h>
 
-static size_t next_below(guint64 *key, size_t count)
-{
-    return (size_t)(hashed_fraction((*key)++) * (double)count);
-}
-
 static void set_cost(Placement *placement)
 {
     PlacementCost cost;
@@ -105,20 +100,19 @@ static void scatter(Placement *placement, guint64 *key)
     const Stages *stages = &placement->geometry->stages;
     double *x = xs_of(placement), next = 0;
     for (const Stage *stage = stages->stages; stage <= stages_last(stages); stage++) {
-        const size_t *nodes = stage->nodes, swap = next_below(key, 2);
+        const size_t *nodes = stage->nodes, swap = hashed_next_below(key, 2);
         for (size_t slot = 0; slot < STAGE_TO; slot++)
             if (!stages->nodes[nodes[slot ^ swap]].is_pivot)
-                x[nodes[slot ^ swap]] = next += tuning.least_input_gap + hashed_fraction((*key)++);
+                x[nodes[slot ^ swap]] = next += tuning.least_input_gap + hashed_next(key);
         const Range sources = range_between(x[nodes[0]], x[nodes[1]]);
         const bool straight = placement->geometry->shapes[nodes[0]].touches +
                                   placement->geometry->shapes[nodes[1]].touches ==
                               0;
-        if (hashed_fraction((*key)++) <
-            (straight ? tuning.pivot_between : tuning.touching_pivot_between))
-            x[nodes[STAGE_TO]] = range_at(
-                sources, tuning.between_start + tuning.between_span * hashed_fraction((*key)++));
+        if (hashed_next(key) < (straight ? tuning.pivot_between : tuning.touching_pivot_between))
+            x[nodes[STAGE_TO]] =
+                range_at(sources, tuning.between_start + tuning.between_span * hashed_next(key));
         else
-            x[nodes[STAGE_TO]] = sources.max + tuning.least_pivot_gap + hashed_fraction((*key)++);
+            x[nodes[STAGE_TO]] = sources.max + tuning.least_pivot_gap + hashed_next(key);
         next = MAX(next, x[nodes[STAGE_TO]] - tuning.pivot_overlap);
     }
 }
@@ -148,10 +142,11 @@ static Placement guess(const StageGeometry *geometry, guint64 *key)
 /* Turns one scale's labels over, or moves it past a neighbour. */
 static Placement shuffled(Placement placement, guint64 *key)
 {
-    const size_t count = placement.geometry->stages.n_nodes, place = next_below(key, count - 1);
+    const size_t count = placement.geometry->stages.n_nodes,
+                 place = hashed_next_below(key, count - 1);
     const size_t a = placement.by_x[place], b = placement.by_x[place + 1];
     double *x = xs_of(&placement);
-    const double kind = hashed_fraction((*key)++);
+    const double kind = hashed_next(key);
     if (kind < tuning.flip_labels) {
         const bool right =
             placement.geometry->stages.nodes[a].is_pivot || kind < tuning.flip_right_labels;
@@ -215,7 +210,7 @@ GArray *placement_search(const GPtrArray *geometries, bool brief)
     refine_and_keep(placements, tuning.later_steps, tuning.kept);
     for (size_t i = 0; i < tuning.shuffles / share && placements->len > 0; i++) {
         Placement placement = shuffled(
-            *placement_at(placements, i % 2 ? 0 : next_below(&key, placements->len)), &key);
+            *placement_at(placements, i % 2 ? 0 : hashed_next_below(&key, placements->len)), &key);
         refine(&placement, tuning.shuffle_steps);
         if (placement.cost < placement_at(placements, 0)->cost + tuning.promising_cost)
             refine(&placement, tuning.shuffle_steps);
