@@ -53,7 +53,7 @@ static Phrase set_name(MathsSetting setting, const Expr *expr)
     g_autofree char *word = is_class ? phrase_text("result.class_name", NULL) : NULL;
     const Variable unlisted = {.name = word ? word : expr->name};
     const Variable *known = find_variable(setting.model, expr->name);
-    for (size_t i = 0; known && i < setting.model->n_results; i++)
+    for (size_t i = 0; setting.model && i < setting.model->n_results; i++)
         if (known == &setting.model->results[i].variable &&
             setting.model->results[i].kind == RESULT_BOUND) {
             g_autofree char *name = markup_result_name(setting.model, i);
