@@ -53,7 +53,7 @@ static Phrase set_name(MathsSetting setting, const Expr *expr)
     g_autofree char *word = is_class ? phrase_text("result.class_name", NULL) : NULL;
     const Variable unlisted = {.name = word ? word : expr->name};
     const Variable *known = find_variable(setting.model, expr->name);
-    for (size_t i = 0; known && i < setting.model->n_results; i++)
+    for (size_t i = 0; setting.model && i < setting.model->n_results; i++)
         if (known == &setting.model->results[i].variable &&
             setting.model->results[i].kind == RESULT_BOUND) {
             g_autofree char *name = markup_result_name(setting.model, i);
@@ -257,17 +257,12 @@ static MathsRow *with_unit(MathsSetting setting, MathsRow *row, const Expr *rela
                 : row;
 }
 
-static bool is_inequality(const Expr *expr)
-{
-    return expr->kind >= EXPR_LESS && expr->kind <= EXPR_GREATER_EQUAL;
-}
-
 static Phrase set_logic(MathsSetting setting, const Expr *expr)
 {
     const Expr *first = expr->args[0], *second = expr->args[1];
     const bool both = expr->kind == EXPR_AND;
     Phrase part = phrase_at_least(setting, set(setting, first), expr_precedence(expr));
-    if (both && is_inequality(first) && is_inequality(second) &&
+    if (both && expr_is_inequality(first) && expr_is_inequality(second) &&
         expr_equal(first->args[1], second->args[0]))
         part.row = relate(setting, part.row, second);
     else
