@@ -186,7 +186,7 @@ static void add_ratios(Document *document, const Study *study)
     const Validation *held = study->validation;
     Tabular *tabular = NULL;
     summary_add_ratios(&tabular, "All rows", ratios_of(data, dataset_rows(data), study->predicted));
-    if (held && held->predicted && (data->spec->parameters->len > 0 || data->test_table))
+    if (held && held->predicted && (data->options->parameters->len > 0 || data->test_table))
         summary_add_ratios(&tabular, "Held out", ratios_of(data, held->rows, held->predicted));
     if (tabular)
         add_table(document, tabular, "Test over predicted");

@@ -73,7 +73,7 @@ static ElementTarget open_image(void *spec)
 static ElementTarget open_parameter(void *spec)
 {
     SpecParameter *parameter =
-        add_blank(((Spec *)spec)->parameters, parameter_attributes, sizeof *parameter);
+        add_blank(((Spec *)spec)->model.parameters, parameter_attributes, sizeof *parameter);
     return (ElementTarget){.owner = parameter, .place = &parameter->place};
 }
 

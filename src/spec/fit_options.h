@@ -1,5 +1,5 @@
-/* How a model is fitted and validated: the attributes of <model>. What was not given is as in a
- * Spec. */
+/* How a model is fitted and validated: the attributes of <model>, and any <parameter>s. What was
+ * not given is as in a Spec. */
 #pragma once
 
 #include "spec/located_text.h"
@@ -9,8 +9,16 @@
 typedef enum { SHAPE_GIVEN, SHAPE_AUTO, SHAPE_CURVES } Shape;
 typedef enum { PENALTY_NONE, PENALTY_FIRTH, PENALTY_RIDGE } Penalty;
 
+/* <parameter name="C" start="0.36"/>: a constant of the equation, which is fitted to the data. */
+typedef struct {
+    char *name;
+    double start;
+    char *place;
+} SpecParameter;
+
 typedef struct {
     SpecText formula;
+    GPtrArray *parameters; /* SpecParameter: of a typed equation */
     char *family;
     GArray *cuts;  /* double, rising */
     GArray *times; /* double, rising: those that a censored outcome has a chance of lasting to */

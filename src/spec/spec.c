@@ -115,7 +115,7 @@ Spec *spec_new(const char *path)
     spec->lets = g_ptr_array_new_with_free_func(text_free);
     spec->lookups = g_ptr_array_new_with_free_func(spec_lookup_free);
     spec->images = g_ptr_array_new_with_free_func(spec_image_free);
-    spec->parameters = g_ptr_array_new_with_free_func(parameter_free);
+    spec->model.parameters = g_ptr_array_new_with_free_func(parameter_free);
     spec->requirements = g_ptr_array_new_with_free_func(text_free);
     spec->cases = g_ptr_array_new_with_free_func(text_free);
     spec->notes = g_ptr_array_new_with_free_func(text_free);
@@ -134,7 +134,7 @@ void spec_free(Spec *spec)
     g_ptr_array_unref(spec->lets);
     g_ptr_array_unref(spec->lookups);
     g_ptr_array_unref(spec->images);
-    g_ptr_array_unref(spec->parameters);
+    g_ptr_array_unref(spec->model.parameters);
     g_ptr_array_unref(spec->requirements);
     g_ptr_array_unref(spec->cases);
     g_ptr_array_unref(spec->notes);

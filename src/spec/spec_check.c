@@ -58,8 +58,8 @@ static bool check_names(const Spec *spec, GError **error)
         if (!check_name(places, let->name, let->place, error))
             return false;
     }
-    for (size_t i = 0; i < spec->parameters->len; i++) {
-        const SpecParameter *parameter = spec->parameters->pdata[i];
+    for (size_t i = 0; i < spec->model.parameters->len; i++) {
+        const SpecParameter *parameter = spec->model.parameters->pdata[i];
         if (!check_name(places, parameter->name, parameter->place, error))
             return false;
         if (!spec->equation.text || !spec->data.file)

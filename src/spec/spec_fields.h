@@ -59,13 +59,6 @@ typedef struct {
     char *place;
 } SpecImage;
 
-/* <parameter name="C" start="0.36"/>: a constant of the equation, which is fitted to the data. */
-typedef struct {
-    char *name;
-    double start;
-    char *place;
-} SpecParameter;
-
 /* <input> or <result> */
 typedef struct {
     char *name, *label, *unit, *symbol;
@@ -129,7 +122,6 @@ typedef struct {
     GPtrArray *lets;              /* SpecText */
     GPtrArray *lookups;           /* SpecLookup */
     GPtrArray *images;            /* SpecImage */
-    GPtrArray *parameters;        /* SpecParameter */
     GPtrArray *requirements;      /* SpecText */
     GPtrArray *cases;             /* SpecText */
     GPtrArray *notes;             /* SpecText */

@@ -67,8 +67,9 @@ static void fill_root(xmlNode *root, const Spec *spec)
         add_element(root, "data", data_attributes, spec, NULL);
         add_element(root, "model", model_attributes, spec, spec->model.formula.text);
     }
-    for (size_t i = 0; i < spec->parameters->len; i++)
-        add_element(root, "parameter", parameter_attributes, spec->parameters->pdata[i], NULL);
+    for (size_t i = 0; i < spec->model.parameters->len; i++)
+        add_element(root, "parameter", parameter_attributes, spec->model.parameters->pdata[i],
+                    NULL);
     add_texts(root, "let", let_attributes, spec->lets);
     for (size_t i = 0; i < spec->lookups->len; i++) {
         const SpecLookup *lookup = spec->lookups->pdata[i];

@@ -14,7 +14,7 @@ enum { USUAL_FOLDS = 10, COLUMN_MM = 84, NARROWEST_MM = 60, WIDEST_MM = 1000 };
 static Source *load_validated(Call *call, GError **error)
 {
     Spec *spec = call->spec;
-    if ((spec->equation.text && spec->parameters->len == 0) ||
+    if ((spec->equation.text && spec->model.parameters->len == 0) ||
         splits_scheme(&spec->model) != SCHEME_NONE)
         return source_load(call, error);
     spec->model.folds = USUAL_FOLDS;

@@ -32,8 +32,8 @@ Expr *equation_formula(const Spec *spec, GError **error)
             error, typed,
             "the tests' result is not known; write its column's name alone before "
             "an '=', or name it with <result name=\"...\"/>");
-    for (size_t i = 0; i < spec->parameters->len; i++) {
-        const SpecParameter *parameter = spec->parameters->pdata[i];
+    for (size_t i = 0; i < spec->model.parameters->len; i++) {
+        const SpecParameter *parameter = spec->model.parameters->pdata[i];
         if (!expr_uses(equation, parameter->name))
             return FAIL_NULL(error, ERROR_INPUT,
                              "%s: the parameter '%s' is not in the equation; use it, or remove it",
@@ -46,7 +46,7 @@ Expr *equation_formula(const Spec *spec, GError **error)
     for (size_t i = 0; i < names->len; i++) {
         const Expr *name = names->pdata[i];
         if (!g_str_equal(name->name, result) && !expr_name_is_pi(name->name) &&
-            !FIND_NAMED(spec->parameters, SpecParameter, name->name) &&
+            !FIND_NAMED(spec->model.parameters, SpecParameter, name->name) &&
             !(terms && expr_uses(terms, name->name)))
             terms = add_term(terms, expr_ref(name));
     }

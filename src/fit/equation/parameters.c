@@ -15,13 +15,13 @@ static const double LEAST_OWN_SHARE = 1e-12;
 
 static const SpecParameter *parameter_at(const Dataset *data, size_t index)
 {
-    return data->spec->parameters->pdata[index];
+    return data->options->parameters->pdata[index];
 }
 
 static void log_results(const Dataset *data, const double *parameters, Rows rows, size_t first,
                         size_t count, double *logs)
 {
-    const size_t width = data->n_features, n_parameters = data->spec->parameters->len;
+    const size_t width = data->n_features, n_parameters = data->options->parameters->len;
     g_autofree double *args = g_new(double, width + n_parameters + 1);
     for (size_t j = 0; j < n_parameters; j++)
         args[width + j] = parameters[j];
@@ -165,7 +165,7 @@ static void row_scores(const Regression *regression, const Problem *problem, con
 Regression *parameters_fit(const Problem *problem, GError **error)
 {
     const Dataset *data = problem->design->data;
-    const size_t count = data->spec->parameters->len, n = problem->rows.count;
+    const size_t count = data->options->parameters->len, n = problem->rows.count;
     if (n <= count + 1)
         return FAIL_NULL(error, ERROR_FIT,
                          "too few rows: %zu cannot give %zu parameters and a scatter; add rows", n,

@@ -114,8 +114,8 @@ Function *tested_equation_function(const Dataset *data, GError **error)
     g_auto(FilledSpec) filled = {0};
     if (!fill_spec(&filled, data, false, error))
         return NULL;
-    for (size_t i = 0; i < data->spec->parameters->len; i++) {
-        const SpecParameter *parameter = data->spec->parameters->pdata[i];
+    for (size_t i = 0; i < data->options->parameters->len; i++) {
+        const SpecParameter *parameter = data->options->parameters->pdata[i];
         SpecVariable *input = add_blank(&filled, parameter->name);
         input->min = spec_parameter_start(parameter);
         input->max = input->min + 1 + fabs(input->min);
@@ -136,8 +136,8 @@ static Model *model_at(const Dataset *data, const double *parameters, bool round
     g_auto(FilledSpec) filled = {0};
     if (!fill_spec(&filled, data, rounded, error))
         return NULL;
-    for (size_t i = 0; i < data->spec->parameters->len; i++) {
-        const SpecParameter *parameter = data->spec->parameters->pdata[i];
+    for (size_t i = 0; i < data->options->parameters->len; i++) {
+        const SpecParameter *parameter = data->options->parameters->pdata[i];
         SpecText *let = g_new0(SpecText, 1);
         let->name = g_strdup(parameter->name);
         let->text = g_strdup(number_exact(parameters[i]).text);
@@ -156,8 +156,8 @@ Model *tested_equation_model(const Dataset *data, const double *parameters, Note
     if (!model && !(model = model_at(data, parameters, false, notes, error)))
         return NULL;
     for (size_t e = 1; e < model->equations->len; e++)
-        for (size_t i = 0; i < data->spec->parameters->len; i++) {
-            const char *name = ((const SpecParameter *)data->spec->parameters->pdata[i])->name;
+        for (size_t i = 0; i < data->options->parameters->len; i++) {
+            const char *name = ((const SpecParameter *)data->options->parameters->pdata[i])->name;
             Expr *let = model->equations->pdata[e];
             if (g_strcmp0(let->args[0]->name, name) != 0)
                 continue;

@@ -61,7 +61,7 @@ static bool solve(Fit *fit, Problem problem, const Fit *like, Notes *notes G_GNU
 
 static char *name_parameter(const Dataset *data, size_t number)
 {
-    return g_strdup(((const SpecParameter *)data->spec->parameters->pdata[number - 1])->name);
+    return g_strdup(((const SpecParameter *)data->options->parameters->pdata[number - 1])->name);
 }
 
 /* A held-out row for which the equation has no value is missed wholly. */

@@ -79,7 +79,7 @@ void model_add_evidence(Model *model, const Study *study)
         .where = g_strdup(data->spec->data.where),
         .units_converted = table_is_converted(data->table),
         .typed = data->equation != NULL,
-        .n_parameters = data->spec->parameters->len,
+        .n_parameters = data->options->parameters->len,
         .tied_to = tied_inputs_new(model),
         .n_events = dataset_events(data),
         .n_classes = data->n_classes,
