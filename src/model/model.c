@@ -282,6 +282,12 @@ double model_result_in_range(const Model *model, size_t result, const double *va
     return held(&model->results[result].variable, model_result_uncapped(model, result, values));
 }
 
+Range model_number_range(const Model *model, size_t result)
+{
+    const Result *own = &model->results[result];
+    return result == 0 && !model->evidence.family ? own->unsaturated : own->variable.range;
+}
+
 double model_unrounded(const Model *model, const double *values)
 {
     const Variable *variable = &model->results[0].variable;

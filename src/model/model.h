@@ -217,6 +217,10 @@ double model_result_in_range(const Model *model, size_t result, const double *va
 /* The same of an additive model, for a sum that is already known. */
 double model_result_of_sum(const Model *model, size_t result, const double *values, double sum);
 
+/* Where a result can be given as a number. A typed equation's scale must stop short of where it
+ * saturates, but a number need not. */
+Range model_number_range(const Model *model, size_t result);
+
 /* What a reader is to find on the main result's scale: model_result_in_range, but unrounded. */
 double model_unrounded(const Model *model, const double *values);
 

@@ -113,8 +113,7 @@ static json_t *json_result(const WebSource *source, size_t part, size_t index, S
     const Worksheet *intervals =
         source->study ? source->study->fit->intervals[part]->pdata[index] : NULL;
     const bool probability = result->kind == RESULT_PROBABILITY;
-    /* As in `predict`, a number need not stop short of where an equation saturates. */
-    const Range range = index == 0 && !source->study ? result->unsaturated : result->variable.range;
+    const Range range = model_number_range(model, index);
     json_t *object =
         json_variable(&result->variable,
                       probability && model->n_results > 1 ? markup_title(&result->variable)

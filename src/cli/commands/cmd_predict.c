@@ -47,14 +47,12 @@ static bool run(Call *call, GError **error)
     g_autoptr(Source) source = source_load(call, error);
     if (!source)
         return false;
-    /* A scale must stop short of where an equation saturates, but a number need not. */
-    Result *result = ((Model *)source->models->pdata[0])->results;
-    if (!source->study)
-        result->variable.range = result->unsaturated;
+    Model *model = source->models->pdata[0];
+    model->results[0].variable.range = model_number_range(model, 0);
     const bool tabled = call_has(call, "cases");
     g_autoptr(GPtrArray) cases = tabled && !call_has(call, "case") && !call_has(call, "row")
                                      ? g_ptr_array_new()
-                                     : source_cases(source, call, source->models->pdata[0], error);
+                                     : source_cases(source, call, model, error);
     g_autoptr(CaseTable) table = cases && tabled ? source_case_table(source, call, error) : NULL;
     if (!cases || (tabled && !table))
         return false;
