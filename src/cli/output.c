@@ -34,6 +34,14 @@ bool output_text(const Call *call, const char *path, const char *text, GError **
     return output_bytes(call, path, text, strlen(text), error);
 }
 
+bool output_csv(const Call *call, const char *path, Tabular *tabular, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    tabular_write(tabular, TEXT_CSV, DECIMAL_POINT, text);
+    tabular_free(tabular);
+    return output_text(call, path, text->str, error);
+}
+
 static int append_json(const char *part, size_t size, void *text)
 {
     g_string_append_len(text, part, (gssize)size);

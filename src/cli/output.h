@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "page/document/tabular.h"
 
 #include <jansson.h>
 
@@ -14,6 +15,8 @@ bool output_wanted(const Call *call, unsigned formats);
 bool output_bytes(const Call *call, const char *path, const void *bytes, size_t size,
                   GError **error);
 bool output_text(const Call *call, const char *path, const char *text, GError **error);
+/* Takes `tabular`. */
+bool output_csv(const Call *call, const char *path, Tabular *tabular, GError **error);
 
 /* Takes `value`. Numbers keep their full precision. json_real() gives NULL for a NaN or an
  * infinity, and json_object_set_new() then leaves the key out, which is what is wanted. */

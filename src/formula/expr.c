@@ -45,6 +45,11 @@ Expr *expr_binary(ExprKind kind, Expr *left, Expr *right)
     return expr_new(kind, NULL, (Expr *[]){left, right}, 2);
 }
 
+Expr *expr_plus(Expr *sum, Expr *term)
+{
+    return sum ? expr_binary(EXPR_ADD, sum, term) : term;
+}
+
 Expr *expr_add_multiple(Expr *sum, double weight, Expr *factor)
 {
     Expr *size = expr_number(fabs(weight));

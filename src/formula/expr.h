@@ -88,6 +88,7 @@ Expr *expr_string(const char *text);
 Expr *expr_unary(ExprKind kind, Expr *arg);
 Expr *expr_binary(ExprKind kind, Expr *left, Expr *right);
 Expr *expr_call(const char *name, Expr *arg);
+Expr *expr_plus(Expr *sum, Expr *term); /* `sum` may be NULL */
 Expr *expr_new(ExprKind kind, const char *name, Expr *const *args, size_t n_args);
 
 /* sum + weight × factor, with one sign between them. Takes over both; `factor` may be NULL. */

@@ -179,13 +179,9 @@ double sorted_quantile(const double *sorted, size_t count, double p)
 
 size_t sorted_count_until(const double *sorted, size_t count, double limit)
 {
+    /* With no branch to mispredict. */
     size_t low = 0;
-    while (low < count) {
-        const size_t middle = (low + count) / 2;
-        if (sorted[middle] <= limit)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
+    for (; count > 1; count -= count / 2)
+        low += sorted[low + count / 2] <= limit ? count / 2 : 0;
+    return low + (count > 0 && sorted[low] <= limit);
 }

@@ -57,20 +57,12 @@ Document *compare_document(Call *call, GError **error)
     return document;
 }
 
-static bool write_csv(const Call *call, const char *path, Tabular *tabular, GError **error)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    tabular_write(tabular, TEXT_CSV, DECIMAL_POINT, text);
-    tabular_free(tabular);
-    return output_text(call, path, text->str, error);
-}
-
 /* A CSV file has the ranking alone, so that it is one table. */
 static bool write_data(const Call *call, const Comparison *comparison, GError **error)
 {
     for (const Output *output = call->outputs; output < call->outputs + call->n_outputs; output++)
         if (output->format == FORMAT_CSV &&
-            !write_csv(call, output->path, comparison_ranking(comparison), error))
+            !output_csv(call, output->path, comparison_ranking(comparison), error))
             return false;
     g_autofree char *path = call_output_path(call, "predictions");
     g_autofree char *predictions = path ? comparison_predictions(comparison) : NULL;

@@ -13,14 +13,6 @@ static TableForm form_of(const Call *call)
                                          : TABLES_USUAL;
 }
 
-static bool write_list(const Call *call, const Tables *tables, const char *path, GError **error)
-{
-    g_autoptr(Tabular) list = tables_list(tables);
-    g_autoptr(GString) text = g_string_new(NULL);
-    tabular_write(list, TEXT_CSV, DECIMAL_POINT, text);
-    return output_text(call, path, text->str, error);
-}
-
 /* The tables may be pinned up without their chart, so they open with what it says of itself. */
 static bool write_document(Call *call, const Source *source, const Tables *tables, unsigned formats,
                            GError **error)
@@ -53,7 +45,8 @@ static bool run(Call *call, GError **error)
     if (!tables || (json && !output_json_as_asked(call, tables_json(tables), error)))
         return false;
     for (const Output *output = call->outputs; output < call->outputs + call->n_outputs; output++)
-        if (output->format == FORMAT_CSV && !write_list(call, tables, output->path, error))
+        if (output->format == FORMAT_CSV &&
+            !output_csv(call, output->path, tables_list(tables), error))
             return false;
     const unsigned to_read = FORMAT_TEXT | FORMAT_MARKDOWN | FORMAT_LATEX | FORMATS_DRAWN;
     const bool wanted = call->n_outputs == 0 ? !call->json : output_wanted(call, to_read);

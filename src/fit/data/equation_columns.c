@@ -13,12 +13,6 @@ static const char *result_name(const Spec *spec, const Expr *equation)
     return NULL;
 }
 
-/* Takes over both. */
-static Expr *add_term(Expr *terms, Expr *name)
-{
-    return terms ? expr_binary(EXPR_ADD, terms, name) : name;
-}
-
 Expr *equation_formula(const Spec *spec, GError **error)
 {
     g_autoptr(Expr) typed = spec_parse_expr(spec, &spec->equation, error);
@@ -41,14 +35,14 @@ Expr *equation_formula(const Spec *spec, GError **error)
     }
     g_autoptr(Expr) terms = NULL;
     for (size_t i = 0; i < spec->inputs->len; i++)
-        terms = add_term(terms, expr_name(((const SpecVariable *)spec->inputs->pdata[i])->name));
+        terms = expr_plus(terms, expr_name(((const SpecVariable *)spec->inputs->pdata[i])->name));
     g_autoptr(GPtrArray) names = expr_names(equation);
     for (size_t i = 0; i < names->len; i++) {
         const Expr *name = names->pdata[i];
         if (!g_str_equal(name->name, result) && !expr_name_is_pi(name->name) &&
             !FIND_NAMED(spec->model.parameters, SpecParameter, name->name) &&
             !(terms && expr_uses(terms, name->name)))
-            terms = add_term(terms, expr_ref(name));
+            terms = expr_plus(terms, expr_ref(name));
     }
     if (!terms)
         return EXPR_FAIL_NULL(error, typed,

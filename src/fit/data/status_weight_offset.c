@@ -109,9 +109,9 @@ bool dataset_add_offset(Dataset *data, GError **error)
     const GPtrArray *offsets = data->formula->offsets;
     if (offsets->len == 0)
         return true;
-    g_autoptr(Expr) sum = expr_ref(offsets->pdata[0]);
-    for (size_t i = 1; i < offsets->len; i++)
-        sum = expr_binary(EXPR_ADD, sum, expr_ref(offsets->pdata[i]));
+    g_autoptr(Expr) sum = NULL;
+    for (size_t i = 0; i < offsets->len; i++)
+        sum = expr_plus(sum, expr_ref(offsets->pdata[i]));
     g_autofree ExprSlot *slots = g_new(ExprSlot, data->n_features);
     g_autofree const double **columns = g_new(const double *, data->n_features);
     for (size_t i = 0; i < data->n_features; i++) {

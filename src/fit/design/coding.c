@@ -317,7 +317,7 @@ static void split_offset(const Design *design, const Expr *expr, bool negated, G
     if (count_inputs(design, expr) > 0)
         g_ptr_array_add(parts, part);
     else
-        *constant = *constant ? expr_binary(EXPR_ADD, *constant, part) : part;
+        *constant = expr_plus(*constant, part);
 }
 
 static bool add_offset(Design *design, const Expr *offset, GError **error)

@@ -180,11 +180,6 @@ static Expr *add_monomial(const Printing *printing, Expr *sum, const Monomial *m
     return sum ? expr_binary(coefficient < 0 ? EXPR_SUBTRACT : EXPR_ADD, sum, term) : term;
 }
 
-static Expr *plus(Expr *sum, Expr *term)
-{
-    return sum ? expr_binary(EXPR_ADD, sum, term) : term;
-}
-
 /* Without brackets round a sum. */
 static Expr *plus_as_written(Expr *sum, const Expr *term)
 {
@@ -198,7 +193,7 @@ static Expr *plus_as_written(Expr *sum, const Expr *term)
         return expr_binary(
             EXPR_SUBTRACT, sum,
             expr_binary(term->kind, expr_ref(term->args[0]->args[0]), expr_ref(term->args[1])));
-    return plus(sum, expr_ref(term));
+    return expr_plus(sum, expr_ref(term));
 }
 
 static bool is_long_curve(const Printing *printing, size_t input)
@@ -257,7 +252,7 @@ static Expr *print_sum(const Printing *printing, double constant)
             sum = add_monomial(printing, sum, monomial);
         } else if (!defined[monomial->input]) {
             defined[monomial->input] = true;
-            sum = plus(sum, define_curve(printing, monomial->input));
+            sum = expr_plus(sum, define_curve(printing, monomial->input));
         }
     }
     const GPtrArray *offsets = printing->regression->design->data->formula->offsets;

@@ -69,22 +69,15 @@ const CurveArgument *additive_argument_of(const AdditiveModel *model, size_t inp
     return &smooth->argument;
 }
 
-static int larger_first(const void *a, const void *b, void *data)
+guint32 *rank_falling(const double *values, size_t count)
 {
-    const double *values = data;
-    return sort_order(values[*(const size_t *)b], values[*(const size_t *)a]);
-}
-
-size_t *rank_falling(const double *values, size_t count)
-{
-    size_t *order = g_new(size_t, count);
+    g_autofree double *negated = g_new(double, count);
     for (size_t i = 0; i < count; i++)
-        order[i] = i;
-    g_qsort_with_data(order, (int)count, sizeof *order, larger_first, (void *)values);
-    return order;
+        negated[i] = -values[i];
+    return sort_places(negated, count);
 }
 
-size_t *additive_rank_smooths(const AdditiveModel *model)
+guint32 *additive_rank_smooths(const AdditiveModel *model)
 {
     g_autofree double *effects = g_new(double, model->n_smooths);
     for (size_t i = 0; i < model->n_smooths; i++) {

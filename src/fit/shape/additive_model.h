@@ -61,8 +61,8 @@ const CurveArgument *additive_argument_of(const AdditiveModel *model, size_t inp
 
 /* The indices of the smooths from the largest effect down, or of any values. Free them with g_free.
  */
-size_t *additive_rank_smooths(const AdditiveModel *model);
-size_t *rank_falling(const double *values, size_t count);
+guint32 *additive_rank_smooths(const AdditiveModel *model);
+guint32 *rank_falling(const double *values, size_t count);
 
 /* Whether it is a regression, of an outcome that its author did not transform. */
 bool additive_link_is_open(const AdditiveModel *model);

@@ -82,7 +82,7 @@ static bool is_straight(const AdditiveModel *model)
 {
     for (size_t i = 0; i < model->n_smooths; i++) {
         const SmoothTerm *smooth = &model->smooths[i];
-        if (smooth->argument.kind != ARGUMENT_ALONE || smooth->curve.n_knots != 1 ||
+        if (smooth->argument.is_ratio || smooth->curve.n_knots != 1 ||
             smooth->curve.base != BASE_PLAIN)
             return false;
     }

@@ -13,7 +13,7 @@ void argument_fill(const CurveArgument *argument, Rows rows, size_t first, size_
                    double *values)
 {
     rows_gather(rows, first, count, argument->columns[0], 0, values);
-    for (size_t i = 0; argument->kind != ARGUMENT_ALONE && i < count; i++)
+    for (size_t i = 0; argument->is_ratio && i < count; i++)
         values[i] /= argument->columns[1][rows_at(rows, first + i)];
 }
 
@@ -107,7 +107,7 @@ bool argument_combine(CurveArgument *argument, const CurveArgument *a, const Cur
     const bool has_sign = a->reach.min < 0;
     if (b->reach.min <= 0 || a->direction * by_b < 0 || (has_sign && (a->direction || by_b)))
         return false;
-    *argument = (CurveArgument){.kind = ARGUMENT_RATIO,
+    *argument = (CurveArgument){.is_ratio = true,
                                 .inputs = {a->inputs[0], b->inputs[0]},
                                 .columns = {a->columns[0], b->columns[0]},
                                 .direction = a->direction ? a->direction : by_b,
@@ -122,7 +122,7 @@ bool argument_combine(CurveArgument *argument, const CurveArgument *a, const Cur
 Expr *argument_expr(const CurveArgument *argument, const Dataset *data)
 {
     Expr *first = expr_name(data->features[argument->inputs[0]].variable.name);
-    if (argument->kind == ARGUMENT_ALONE)
+    if (!argument->is_ratio)
         return first;
     return expr_binary(EXPR_DIVIDE, first,
                        expr_name(data->features[argument->inputs[1]].variable.name));

@@ -8,10 +8,8 @@ enum { ARGUMENT_QUANTILES = 41 };
 
 typedef enum { BASE_PLAIN, BASE_ROOT, BASE_LOG, N_BASES } Base;
 
-typedef enum { ARGUMENT_ALONE, ARGUMENT_RATIO } ArgumentKind;
-
 typedef struct {
-    ArgumentKind kind;
+    bool is_ratio;            /* of two inputs; else it is the first alone */
     size_t inputs[2];         /* among the Dataset's features */
     const double *columns[2]; /* for every row of the Dataset */
     int direction;            /* 1 if the sum must rise with it, -1 if fall, else 0 */
@@ -52,6 +50,5 @@ Range argument_usual_range(const CurveArgument *a, const CurveArgument *b);
 
 static inline bool argument_uses(const CurveArgument *argument, size_t input)
 {
-    return argument->inputs[0] == input ||
-           (argument->kind != ARGUMENT_ALONE && argument->inputs[1] == input);
+    return argument->inputs[0] == input || (argument->is_ratio && argument->inputs[1] == input);
 }

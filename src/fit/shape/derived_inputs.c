@@ -44,10 +44,10 @@ static void add_pair(GArray *arguments, const AdditiveModel *model, const CurveA
 
 GArray *derived_list(const AdditiveModel *model, Rows rows)
 {
-    g_autofree size_t *order = additive_rank_smooths(model);
+    g_autofree guint32 *order = additive_rank_smooths(model);
     size_t count = 0;
     for (size_t i = 0; i < model->n_smooths && count < MOST_PAIRED; i++)
-        if (model->smooths[order[i]].argument.kind == ARGUMENT_ALONE)
+        if (!model->smooths[order[i]].argument.is_ratio)
             order[count++] = order[i];
     GArray *arguments = g_array_new(FALSE, FALSE, sizeof(CurveArgument));
     for (size_t j = 1; j < count; j++)
@@ -73,7 +73,7 @@ bool derived_choose(const AdditiveModel *model, const TermSelector *selector,
     g_autofree double *gains = g_new(double, arguments->len);
     for (size_t i = 0; i < arguments->len; i++)
         gains[i] = selector_screen(selector, &g_array_index(arguments, CurveArgument, i));
-    g_autofree size_t *order = rank_falling(gains, arguments->len);
+    g_autofree guint32 *order = rank_falling(gains, arguments->len);
     double lowest = INFINITY;
     for (size_t i = 0; i < MIN(arguments->len, SHORTLIST) && gains[order[i]] > extra_cost / 2;
          i++) {

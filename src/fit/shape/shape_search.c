@@ -141,8 +141,8 @@ static TermSelector *selector_for(const ShapeSearch *search, size_t smooth)
 /* An input needs no scale of its own if a derived one carries it. */
 static bool is_carried(const AdditiveModel *model, const CurveArgument *argument)
 {
-    for (size_t i = 0; argument->kind == ARGUMENT_ALONE && i < model->n_smooths; i++)
-        if (model->smooths[i].argument.kind != ARGUMENT_ALONE &&
+    for (size_t i = 0; !argument->is_ratio && i < model->n_smooths; i++)
+        if (model->smooths[i].argument.is_ratio &&
             argument_uses(&model->smooths[i].argument, argument->inputs[0]))
             return true;
     return false;
@@ -170,7 +170,7 @@ static bool *screen_curves(const ShapeSearch *search)
     g_autofree double *gains = g_new(double, model->n_smooths);
     for (size_t i = 0; i < model->n_smooths; i++)
         gains[i] = selector_screen(selector, &model->smooths[i].argument);
-    g_autofree size_t *order = rank_falling(gains, model->n_smooths);
+    g_autofree guint32 *order = rank_falling(gains, model->n_smooths);
     bool *wanted = g_new0(bool, model->n_smooths);
     for (size_t i = 0; i < MOST_CURVED; i++)
         wanted[order[i]] = gains[order[i]] > price_of(search, OF_COMPLEXITY, 1);
@@ -180,7 +180,7 @@ static bool *screen_curves(const ShapeSearch *search)
 /* Large effects go first, or a small one would be bent to stand in for them. */
 static bool choose_curves(ShapeSearch *search)
 {
-    g_autofree size_t *order = additive_rank_smooths(search->model);
+    g_autofree guint32 *order = additive_rank_smooths(search->model);
     g_autofree bool *wanted = screen_curves(search);
     bool changed = false;
     for (size_t i = 0; i < search->model->n_smooths; i++)

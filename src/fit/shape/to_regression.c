@@ -44,7 +44,7 @@ static Expr *input_of(Design *design, const AdditiveModel *model, const SmoothTe
                       GError **error)
 {
     g_autoptr(Expr) expr = argument_expr(&smooth->argument, design->data);
-    if (smooth->argument.kind == ARGUMENT_ALONE)
+    if (!smooth->argument.is_ratio)
         return g_steal_pointer(&expr);
     size_t input;
     if (!design_derive(design, expr, &input, error))
@@ -169,7 +169,7 @@ static double df_used(const AdditiveModel *model, const double *root)
     for (size_t i = 0; i < model->n_smooths; i++) {
         const SmoothTerm *smooth = &model->smooths[i];
         used += curve_complexity(&smooth->curve) != 0;
-        used += smooth->argument.kind == ARGUMENT_ALONE ? 0 : DERIVING_DF;
+        used += smooth->argument.is_ratio ? DERIVING_DF : 0;
     }
     return used;
 }

@@ -23,14 +23,6 @@ void ranks_free(Ranks *ranking)
     g_free(ranking);
 }
 
-static guint32 find_value(const double *sorted, size_t count, double value)
-{
-    size_t low = 0;
-    for (; count > 1; count -= count / 2)
-        low += sorted[low + count / 2] <= value ? count / 2 : 0;
-    return (guint32)low;
-}
-
 Ranks *ranks_new(const double *values, size_t n_rows)
 {
     Ranks *ranking = ranks_allocate(n_rows);
@@ -48,7 +40,9 @@ Ranks *ranks_new(const double *values, size_t n_rows)
 
     for (size_t row = 0; row < n_rows; row++)
         ranking->groups[row] =
-            isnan(values[row]) ? NO_GROUP : find_value(sorted, ranking->n_groups, values[row]);
+            isnan(values[row])
+                ? NO_GROUP
+                : (guint32)sorted_count_until(sorted, ranking->n_groups, values[row]) - 1;
     g_autofree guint32 *next =
         g_memdup2(ranking->starts, (ranking->n_groups + 1) * sizeof(guint32));
     for (guint32 row = 0; row < n_rows; row++)
