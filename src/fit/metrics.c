@@ -13,37 +13,51 @@ enum {
     SIDES_AT_ONCE = 512,
 };
 
+/* The rows that a metric is a share of. Classes are counted from 0. */
+typedef enum { NO_SHARE, OF_ALL_ROWS, OF_EVEN_CLASSES, OF_ODD_CLASSES } ShareOf;
+
 static const struct {
     const char *key, *label;
-} names[N_METRICS] = {
-    [METRIC_R2] = {"r2", "R²"},
-    [METRIC_RMSE] = {"rmse", "RMSE"},
-    [METRIC_MAE] = {"mae", "MAE"},
-    [METRIC_SSE] = {"sse", "Sum of squared errors"},
-    [METRIC_RELATIVE_ERROR] = {"relative_error", "Relative error"},
-    [METRIC_ACCURACY] = {"accuracy", "Accuracy"},
-    [METRIC_SENSITIVITY] = {"sensitivity", "Sensitivity"},
-    [METRIC_SPECIFICITY] = {"specificity", "Specificity"},
-    [METRIC_AUC] = {"auc", "AUC"},
-    [METRIC_BRIER] = {"brier", "Brier score"},
-    [METRIC_CALIBRATION_SLOPE] = {"calibration_slope", "Calibration slope"},
-    [METRIC_CALIBRATION_INTERCEPT] = {"calibration_intercept", "Calibration intercept"},
-    [METRIC_CONCORDANCE] = {"concordance", "Concordance"},
-    [METRIC_MACRO_F1] = {"macro_f1", "Mean F1"},
-    [METRIC_ACCURACY_A] = {"accuracy_pair_a", "Accuracy within pair A"},
-    [METRIC_ACCURACY_B] = {"accuracy_pair_b", "Accuracy within pair B"},
-    [METRIC_ORDINAL_ACCURACY] = {"ordinal_accuracy", "Accuracy of an ordinal model"},
-    [METRIC_COVERAGE] = {"coverage", "Share above the bound"},
+    Range range;
+    ShareOf share_of;
+} facts[N_METRICS] = {
+    [METRIC_R2] = {"r2", "R²", {-INFINITY, 1}, NO_SHARE},
+    [METRIC_RMSE] = {"rmse", "RMSE", {0, INFINITY}, NO_SHARE},
+    [METRIC_MAE] = {"mae", "MAE", {0, INFINITY}, NO_SHARE},
+    [METRIC_SSE] = {"sse", "Sum of squared errors", {0, INFINITY}, NO_SHARE},
+    [METRIC_RELATIVE_ERROR] = {"relative_error", "Relative error", {0, INFINITY}, NO_SHARE},
+    [METRIC_ACCURACY] = {"accuracy", "Accuracy", {0, 1}, OF_ALL_ROWS},
+    [METRIC_SENSITIVITY] = {"sensitivity", "Sensitivity", {0, 1}, OF_ODD_CLASSES},
+    [METRIC_SPECIFICITY] = {"specificity", "Specificity", {0, 1}, OF_EVEN_CLASSES},
+    [METRIC_AUC] = {"auc", "AUC", {0, 1}, NO_SHARE},
+    [METRIC_BRIER] = {"brier", "Brier score", {0, INFINITY}, NO_SHARE},
+    [METRIC_CALIBRATION_SLOPE] = {"calibration_slope",
+                                  "Calibration slope",
+                                  {-INFINITY, INFINITY},
+                                  NO_SHARE},
+    [METRIC_CALIBRATION_INTERCEPT] = {"calibration_intercept",
+                                      "Calibration intercept",
+                                      {-INFINITY, INFINITY},
+                                      NO_SHARE},
+    [METRIC_CONCORDANCE] = {"concordance", "Concordance", {0, 1}, NO_SHARE},
+    [METRIC_MACRO_F1] = {"macro_f1", "Mean F1", {0, 1}, NO_SHARE},
+    [METRIC_ACCURACY_A] = {"accuracy_pair_a", "Accuracy within pair A", {0, 1}, OF_EVEN_CLASSES},
+    [METRIC_ACCURACY_B] = {"accuracy_pair_b", "Accuracy within pair B", {0, 1}, OF_ODD_CLASSES},
+    [METRIC_ORDINAL_ACCURACY] = {"ordinal_accuracy",
+                                 "Accuracy of an ordinal model",
+                                 {0, 1},
+                                 OF_ALL_ROWS},
+    [METRIC_COVERAGE] = {"coverage", "Share above the bound", {0, 1}, OF_ALL_ROWS},
 };
 
 const char *metric_key(Metric metric)
 {
-    return names[metric].key;
+    return facts[metric].key;
 }
 
 const char *metric_label(Metric metric)
 {
-    return names[metric].label;
+    return facts[metric].label;
 }
 
 Metrics metrics_none(void)
@@ -56,11 +70,18 @@ Metrics metrics_none(void)
 
 double metric_clamp(Metric metric, double value)
 {
-    const bool is_signed = metric == METRIC_R2 || metric == METRIC_CALIBRATION_SLOPE ||
-                           metric == METRIC_CALIBRATION_INTERCEPT;
-    const bool is_share =
-        metric == METRIC_R2 || (metric >= METRIC_ACCURACY && metric != METRIC_BRIER && !is_signed);
-    return CLAMP(value, is_signed ? -INFINITY : 0, is_share ? 1 : INFINITY);
+    return CLAMP(value, facts[metric].range.min, facts[metric].range.max);
+}
+
+size_t metric_rows_behind(Metric metric, const Dataset *data, Rows rows)
+{
+    const ShareOf of = facts[metric].share_of;
+    if (of == NO_SHARE || of == OF_ALL_ROWS)
+        return of == OF_ALL_ROWS ? rows.count : 0;
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        count += (size_t)data->y[rows_at(rows, i)] % 2 == (of == OF_ODD_CLASSES);
+    return count;
 }
 
 static double share(double part, double whole)

@@ -44,6 +44,9 @@ Metrics metrics_none(void);
 /* The nearest value that the metric can take. */
 double metric_clamp(Metric metric, double value);
 
+/* How many of the rows a metric is a share of, or 0 if it is no share. */
+size_t metric_rows_behind(Metric metric, const Dataset *data, Rows rows);
+
 /* There is at least one row. */
 typedef Metrics Scorer(const Dataset *data, Rows rows, const double *predicted);
 Scorer metrics_of_numbers, metrics_of_classes, metrics_of_censored;

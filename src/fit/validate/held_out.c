@@ -102,20 +102,6 @@ static void score_resample(void *data, size_t index)
     run->scores[index].of[METRIC_SSE] *= (double)held.rows.count / (double)count;
 }
 
-/* How many rows a metric is a share of, or 0 if it is no share. */
-static size_t rows_behind(const Dataset *data, Rows rows, Metric metric)
-{
-    if (metric == METRIC_ACCURACY || metric >= METRIC_ORDINAL_ACCURACY)
-        return rows.count;
-    const bool odd = metric == METRIC_SENSITIVITY || metric == METRIC_ACCURACY_B;
-    if (!odd && metric != METRIC_SPECIFICITY && metric != METRIC_ACCURACY_A)
-        return 0;
-    size_t count = 0;
-    for (size_t i = 0; i < rows.count; i++)
-        count += (size_t)data->y[rows_at(rows, i)] % 2 == odd;
-    return count;
-}
-
 /* NaN if the resamples do not vary, as with a perfect AUC: that would claim certainty. */
 static Range resampled_interval(const Resampling *run, Metric metric, double whole)
 {
@@ -140,7 +126,7 @@ void held_out_intervals(HeldOut held, const Metrics *whole, const Work *work, Me
     const Dataset *data = held.data;
     const size_t n = held.rows.count;
     /* Only a metric of ranking needs the folds. */
-    held.folds = data->kind == OUTCOME_NUMBER ? NULL : held.folds;
+    held.folds = whole->n_pairs > 0 ? held.folds : NULL;
     g_auto(Resampling) run = {held, .n_units = n, .seed = work->seed,
                               .scores = g_new(Metrics, RESAMPLES)};
     if (data->series.of_row && !data->test_table)
@@ -153,7 +139,7 @@ void held_out_intervals(HeldOut held, const Metrics *whole, const Work *work, Me
     for (Metric m = 0; m < N_METRICS; m++) {
         if (!isfinite(whole->of[m]))
             continue;
-        const size_t behind = data->weights ? 0 : rows_behind(data, held.rows, m);
+        const size_t behind = data->weights ? 0 : metric_rows_behind(m, data, held.rows);
         Range interval = behind > 0 && !run.places ? (Range){NAN, NAN}
                                                    : resampled_interval(&run, m, whole->of[m]);
         if (behind > 0 && isnan(interval.min))
