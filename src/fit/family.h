@@ -64,3 +64,9 @@ struct Family {
      * as they apply; or NULL. So may this be. */
     Worksheet *(*intervals)(const Fit *fit, size_t part, size_t result);
 };
+
+/* The penalty that keeps its estimates finite where rows separate. */
+static inline Penalty family_remedy(const Family *family, const FitOptions *options)
+{
+    return family->takes_firth && options->shape == SHAPE_GIVEN ? PENALTY_FIRTH : PENALTY_RIDGE;
+}

@@ -60,6 +60,7 @@ static Fit *fit_design(Design *design, Rows rows, Penalty penalty, const Fit *li
                              .shape = data->options->shape,
                              .penalty = penalty,
                              .lambda = fit_lambda(data->options),
+                             .remedy = family_remedy(family, data->options),
                              .work = work,
                              .rough = like != NULL};
     return (family->solve ? family->solve : fit_solve)(fit, problem, like, notes, error)
@@ -133,11 +134,9 @@ Fit *fit_again(const Fit *fit, Rows rows, guint32 seed, GError **error)
         again = fit_design(design_ref(less), rows, options->penalty, NULL, &alone, NULL, NULL);
     /* Classes separate when the rows that contradict the model are held out: the very rows that
      * must be tested. */
-    if (!again && fit->data->kind != OUTCOME_NUMBER && options->penalty == PENALTY_NONE) {
-        const bool firth = fit->data->family->takes_firth && options->shape == SHAPE_GIVEN;
+    if (!again && fit->data->kind != OUTCOME_NUMBER && options->penalty == PENALTY_NONE)
         again = fit_design(design_ref(less ? less : fit->design), rows,
-                           firth ? PENALTY_FIRTH : PENALTY_RIDGE, NULL, &alone, NULL, NULL);
-    }
+                           family_remedy(fit->data->family, options), NULL, &alone, NULL, NULL);
     if (again)
         g_clear_error(error);
     return again;

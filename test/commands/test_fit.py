@@ -222,6 +222,24 @@ def test_firths_correction_adds_a_half_to_each_cell(nomo):
     assert column(fit, "estimate") == approx([base, math.log(7.5 / 0.5) - base])
 
 
+@pytest.mark.parametrize(
+    ("model", "options", "penalty"),
+    [
+        ("y ~ x", ("--cuts", "39"), "ridge"),
+        ("y ~ x", ("--cuts", "39", "--family", "logistic"), "firth"),
+        ("y ~ x", ("--shape", "auto"), "ridge"),
+        ("y ~ .", ("--cuts", "39"), "ridge"),
+        ("y ~ .", ("--family", "ordinal"), "ridge"),
+        ("y ~ .", (), "firth"),
+    ],
+)
+def test_the_penalty_advised_for_separation_is_one_that_the_model_takes(nomo, model, options, penalty):
+    rows = [(round(i + math.sin(i), 2), 50 if i > 17 else 30) for i in (7 * k % 40 for k in range(40))]
+    source = (nomo.write("t.csv", table("x,y", rows)), "--model", model, *options)
+    assert re.search(f"separation.*--penalty {penalty}", nomo.fails("fit", *source), re.DOTALL)
+    assert column(nomo.json("fit", *source, "--penalty", penalty), "estimate")[1] > 0
+
+
 def test_a_ridge_shares_an_effect_between_copies(nomo):
     rows = [(x, 2 * x, 3 * x + 1) for x in range(10)]
     source = (nomo.write("t.csv", table("a,b,y", rows)), "--model", "y ~ a + b")

@@ -4,8 +4,8 @@
 #include "fit/data/dataset.h"
 
 /* The parsed formula, expanded over the table's columns and with one spelling for each. */
-Formula *formula_for_table(const Expr *parsed, const Table *table, const Spec *spec,
-                           bool regression_only, Notes *notes, GError **error);
+Formula *formula_for_table(const Expr *parsed, const Table *table, const Spec *spec, Penalty remedy,
+                           Notes *notes, GError **error);
 
 /* Puts a column of each table into the unit that the chart states, or else into the first's. */
 bool dataset_convert(Dataset *data, const char *name, Notes *notes, GError **error);

@@ -274,8 +274,8 @@ static bool read_variables(Dataset *data, bool needed, Notes *notes, GError **er
            read_features(data, readings, needed, notes, error) && dataset_add_offset(data, error);
 }
 
-Dataset *dataset_read(const Spec *spec, const char *const *others, const Work *work, Notes *notes,
-                      GError **error)
+Dataset *dataset_read(const Spec *spec, const char *const *others, Penalty remedy, const Work *work,
+                      Notes *notes, GError **error)
 {
     g_autoptr(Dataset) data = g_new0(Dataset, 1);
     data->spec = spec;
@@ -286,7 +286,7 @@ Dataset *dataset_read(const Spec *spec, const char *const *others, const Work *w
                                                                  spec->model.formula.place, error);
     if (!parsed || !read_tables(data, parsed, others, work, notes, error))
         return NULL;
-    data->formula = formula_for_table(parsed, data->table, spec, !others, notes, error);
+    data->formula = formula_for_table(parsed, data->table, spec, remedy, notes, error);
     if (!data->formula || !read_variables(data, others != NULL, notes, error))
         return NULL;
     for (; others && *others; others++)

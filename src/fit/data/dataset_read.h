@@ -6,6 +6,6 @@
 /* `spec` must outlive the Dataset. `others` asks for more columns of the table than the model
  * uses, such as those of a baseline, and ends with NULL. If it is NULL itself, the Dataset is
  * for the regression alone, and no column of `table` may be asked for afterwards. The outcome is
- * left for a family to read. */
-Dataset *dataset_read(const Spec *spec, const char *const *others, const Work *work, Notes *notes,
-                      GError **error);
+ * left for a family to read. `remedy` is as in a DotRequest. */
+Dataset *dataset_read(const Spec *spec, const char *const *others, Penalty remedy, const Work *work,
+                      Notes *notes, GError **error);

@@ -14,7 +14,7 @@ typedef struct {
     const Column *outcome;
     DotCandidate *candidates; /* in the table's order */
     size_t count;
-    bool may_separate; /* the outcome may be that of a logistic model with no penalty */
+    bool may_separate; /* the outcome may be two classes, with no penalty */
 } DotChoice;
 
 static void choice_clear(DotChoice *choice)
@@ -250,7 +250,7 @@ static void mark_dependent(const DotChoice *choice, const GPtrArray *taken, Rows
     candidates_mark_dependent(varying, choice->outcome, rows, constant);
 }
 
-/* Faults the columns that would stop a logistic fit, so that one message has them all. */
+/* Faults the columns that would stop a fit of two classes, so that one message has them all. */
 static bool mark_separating(const DotChoice *choice, const GPtrArray *taken, Rows rows)
 {
     bool any = false;
@@ -328,10 +328,12 @@ static bool check_faults(const DotChoice *choice, GError **error)
             g_string_append_printf(removals, " - %s", typed);
         count++;
     }
+    const char *advice =
+        choice->request.remedy == PENALTY_FIRTH ? "use --penalty firth" : "use --penalty ridge";
     return count == 0 ||
            FAIL(error, ERROR_INPUT,
                 "'.' takes %zu column%s that cannot be fitted:%s\nTo get a fit, %s%s%s%s", count,
-                count == 1 ? "" : "s", faults->str, separated ? "use --penalty firth" : "",
+                count == 1 ? "" : "s", faults->str, separated ? advice : "",
                 separated && removals->len > 0 ? ", and " : "",
                 removals->len > 0 ? "end the model with:" : "", removals->str);
 }
@@ -366,9 +368,8 @@ bool dot_choose(const Table *table, DotRequest request, Use *uses, Notes *notes,
     for (size_t i = 0; i < table_width(table); i++) {
         if (!use_is_outcome(uses[i]) && uses[i] != USE_NONE)
             add_candidate(&choice, i, uses[i]);
-        choice.may_separate |= request.regression_only && uses[i] == USE_OUTCOME &&
-                               model->penalty == PENALTY_NONE && model->shape == SHAPE_GIVEN &&
-                               g_strcmp0(model->family, "linear") != 0;
+        choice.may_separate |= request.remedy != PENALTY_NONE && uses[i] == USE_OUTCOME &&
+                               model->penalty == PENALTY_NONE && model->shape == SHAPE_GIVEN;
         if (use_is_outcome(uses[i]) && !choice.outcome &&
             !(choice.outcome = table_column_at(table, i, NULL)) &&
             !(choice.outcome = classes = table_factor(table, table_name(table, i), NULL)))

@@ -22,7 +22,7 @@ static inline bool use_is_outcome(Use use)
 typedef struct {
     const FitOptions *model;
     bool intercept;
-    bool regression_only; /* no other learner follows, so to separate the classes is a fault */
+    Penalty remedy; /* for a column that separates two classes; PENALTY_NONE if that is no fault */
 } DotRequest;
 
 /* `uses` has one for each column. Turns each USE_UNNAMED into USE_PLAIN or USE_NONE, and lists the

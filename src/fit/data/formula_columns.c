@@ -113,8 +113,8 @@ static bool find_uses(const Expr *respelt, const char *const *names, size_t widt
     return true;
 }
 
-Formula *formula_for_table(const Expr *parsed, const Table *table, const Spec *spec,
-                           bool regression_only, Notes *notes, GError **error)
+Formula *formula_for_table(const Expr *parsed, const Table *table, const Spec *spec, Penalty remedy,
+                           Notes *notes, GError **error)
 {
     g_autofree const char **names = g_new0(const char *, table_width(table));
     g_autoptr(Expr) respelt = respell(parsed, table, names, error);
@@ -124,7 +124,7 @@ Formula *formula_for_table(const Expr *parsed, const Table *table, const Spec *s
     g_autofree Use *uses = g_new(Use, width);
     for (size_t i = 0; i < width; i++)
         uses[i] = use_in_spec(table, i, spec);
-    DotRequest request = {.model = &spec->model, .regression_only = regression_only};
+    DotRequest request = {.model = &spec->model, .remedy = remedy};
     if (width > 0 && !(find_uses(respelt, names, width, uses, &request.intercept, error) &&
                        dot_choose(table, request, uses, notes, error)))
         return NULL;

@@ -19,14 +19,25 @@ static const struct {
 /* No word chooses it. */
 extern const Family family_equation;
 
-static const Family *choose(const Dataset *data)
+static const Family *named_or(const FitOptions *options, const Family *usual)
 {
-    const FitOptions *options = data->options;
-    if (data->spec->equation.text)
-        return &family_equation;
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
         if (g_strcmp0(options->family, families[i].word) == 0)
             return families[i].family;
+    return usual;
+}
+
+/* Before the rows are read: for an outcome that turns out to have two values. */
+static Penalty remedy_for_two_values(const FitOptions *options)
+{
+    const Family *family = named_or(options, options->cuts ? &family_ordinal : &family_logistic);
+    return family->takes_event || family->takes_cuts ? family_remedy(family, options)
+                                                     : PENALTY_NONE;
+}
+
+static const Family *suggested(const Dataset *data)
+{
+    const FitOptions *options = data->options;
     if (data->status)
         return options->bounds ? &family_lognormal : &family_cox;
     if (data->condition)
@@ -96,7 +107,9 @@ static char *conflict_of(const Dataset *data)
 Dataset *family_read_dataset(const Spec *spec, const char *const *others, const Work *work,
                              Notes *notes, GError **error)
 {
-    g_autoptr(Dataset) data = dataset_read(spec, others, work, notes, error);
+    /* Other learners can use a column that separates the classes. */
+    const Penalty remedy = others ? PENALTY_NONE : remedy_for_two_values(&spec->model);
+    g_autoptr(Dataset) data = dataset_read(spec, others, remedy, work, notes, error);
     if (!data)
         return NULL;
     if (range_span(data->outcome.variable.range) == 0)
@@ -106,7 +119,8 @@ Dataset *family_read_dataset(const Spec *spec, const char *const *others, const 
             "fit; choose another column or other rows",
             table_title(data->table), data->outcome.variable.name);
     data->condition = expr_condition_in(data->formula->outcome);
-    data->family = choose(data);
+    data->family =
+        spec->equation.text ? &family_equation : named_or(data->options, suggested(data));
     g_autofree char *conflict = conflict_of(data);
     if (conflict)
         return FAIL_NULL(error, ERROR_INPUT, "%s: %s", data->options->formula.place, conflict);

@@ -170,7 +170,7 @@ static bool fail_separated(const ModelMatrix *matrix, double *step, GError **err
                     "separation: the outcome of some or all rows is told perfectly by %s, so an "
                     "estimate would be infinite; use --penalty %s, merge rare levels, or leave the "
                     "term out",
-                    names, problem->n_classes == 2 ? "firth" : "ridge");
+                    names, problem->remedy == PENALTY_FIRTH ? "firth" : "ridge");
     return FAIL(
         error, ERROR_FIT,
         "separation: which rows fail, or when, is told perfectly by %s, as when a level has "

@@ -15,6 +15,7 @@ typedef struct {
     Shape shape;      /* for shape_fit */
     Penalty penalty;
     double lambda;
+    Penalty remedy; /* the one to advise if an estimate would be infinite */
     const Work *work;
 
     const double *start; /* the estimates of the same Design on like rows; may be NULL */
