@@ -29,7 +29,7 @@ struct Family {
     FamilyPart parts[MOST_PARTS];
 
     /* The options that it takes. Any other is refused. */
-    bool takes_bound, takes_cuts, takes_event, takes_firth, takes_shapes, takes_no_intercept;
+    bool takes_bound, takes_cuts, takes_event, takes_firth, takes_no_intercept;
     bool censored; /* it needs Surv(y, status), and takes `times` */
     /* Makes the Dataset's response, as by outcome.h. */
     bool (*read_outcome)(Dataset *data, GError **error);

@@ -166,14 +166,20 @@ Worksheet *value_intervals(const Fit *fit)
               {"sigma", .number = regression->sigma * sqrt(dataset_test_variance(fit->data))}));
 }
 
-Worksheet *probability_intervals(const Fit *fit, size_t part, size_t intercept, double sign)
+Worksheet *signed_link_intervals(const Fit *fit, size_t part, size_t intercept, double sign)
 {
     const Regression *regression = fit->parts[part];
     g_autoptr(Function) sum = regression_sum_function(regression, intercept);
     g_autoptr(Function) variance = regression_variance_function(regression, intercept, 0);
-    return worksheet_new(regression->design->n_inputs,
-                         "odds = side*sum(); reach = t*sqrt(variance()); logistic(odds - reach); "
-                         "logistic(odds + reach)",
-                         GIVEN({"sum", .function = sum}, {"variance", .function = variance},
-                               {"side", .number = sign}, {"t", .number = fit->critical_value}));
+    return worksheet_new(
+        regression->design->n_inputs,
+        "s = side*sum(); reach = t*sqrt(variance()); link(s - reach); link(s + reach)",
+        GIVEN({"sum", .function = sum}, {"variance", .function = variance},
+              {"link", .function = regression->link.of_sum}, {"side", .number = sign},
+              {"t", .number = fit->critical_value}));
+}
+
+Worksheet *link_intervals(const Fit *fit, size_t part, size_t intercept)
+{
+    return signed_link_intervals(fit, part, intercept, 1);
 }

@@ -17,7 +17,10 @@ Function *interval_end_new(const Fit *fit, size_t end);
 /* Sets the share of rows above the first of them. */
 void fit_score_coverage(const Fit *fit, Rows rows, Metrics *metrics);
 
-/* As a Family's `intervals`: of a number with normal errors, and of the probability logistic(sign ×
- * sum). */
+/* A Family's `intervals` for a number with normal errors. */
 Worksheet *value_intervals(const Fit *fit);
-Worksheet *probability_intervals(const Fit *fit, size_t part, size_t intercept, double sign);
+
+/* The same with no prediction interval: the ends of the sum, through a link that rises. Each result
+ * has its own intercept. The second is for link(sign × sum). */
+Worksheet *link_intervals(const Fit *fit, size_t part, size_t intercept);
+Worksheet *signed_link_intervals(const Fit *fit, size_t part, size_t intercept, double sign);

@@ -75,7 +75,8 @@ typedef struct {
 
     const Expr *condition; /* the event, where the formula has one as its outcome; else NULL */
 
-    /* What is fitted: `y` through the link of a transformed outcome. Classes have no link. */
+    /* What is fitted: `y`, or its transform. The link turns a sum into the outcome or, of classes,
+     * into the chance of reaching one. */
     const double *response;
     Link link;
     /* The rest of a row's response. Each is NULL if the model has none. */

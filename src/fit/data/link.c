@@ -112,6 +112,12 @@ Link link_of_power(Power power, const char *name)
                   .left = expr_call(root ? "sqrt" : "log", expr_name(name))};
 }
 
+Link link_of_chance(const char *of_sum, const char *to_sum)
+{
+    return (Link){formula_function(LINK_SUM, of_sum, NULL), formula_function("p", to_sum, NULL),
+                  .right = expr_parse(of_sum, "", NULL)};
+}
+
 bool link_init(Link *link, const Expr *left, const char *name, Range seen, GError **error)
 {
     const Expr *bare = expr_is_call(left, "I") && left->n_args == 1 ? left->args[0] : left;

@@ -23,6 +23,10 @@ typedef enum { POWER_NONE, POWER_SQUARE, POWER_EXP, N_POWERS } Power;
 Link link_of_power(Power power, const char *name);
 double power_undo(Power power, double outcome);
 
+/* That of a probability, which rises with the sum: from a formula in LINK_SUM, and its inverse in
+ * p. It has no `left`. */
+Link link_of_chance(const char *of_sum, const char *to_sum);
+
 /* 1 if the outcome rises with the sum over `seen`, else −1. */
 double link_direction(const Link *link, Range seen);
 

@@ -55,7 +55,7 @@ bool outcome_read_number(Dataset *data, GError **error)
     const Variable *outcome = &data->outcome.variable;
     if (variable_is_discrete(outcome))
         return FAIL(error, ERROR_INPUT,
-                    "%s: a linear model needs numbers, but '%s' has levels such as '%s'; use "
+                    "%s: this family needs numbers, but '%s' has levels such as '%s'; use "
                     "--family logistic or ordinal",
                     place_of(data), outcome->name, outcome->levels[0].name);
     data->y = data->outcome.values;
@@ -279,9 +279,10 @@ static const char *wanted_event(const Dataset *data)
                : NULL;
 }
 
-bool outcome_read_classes(Dataset *data, GError **error)
+bool outcome_read_classes(Dataset *data, Link link, GError **error)
 {
     const FitOptions *options = data->options;
+    data->link = link;
     if (data->condition)
         return classes_of_condition(data, error);
     if (outcome_is_transformed(data))
@@ -295,6 +296,17 @@ bool outcome_read_classes(Dataset *data, GError **error)
         return false;
     data->response = data->y;
     return true;
+}
+
+bool outcome_read_event(Dataset *data, Link link, GError **error)
+{
+    if (!outcome_read_classes(data, link, error))
+        return false;
+    return data->n_classes == 2 ||
+           FAIL(error, ERROR_INPUT,
+                "%s: a %s model needs two outcomes, but '%s' has %zu; use --family ordinal, or %s",
+                place_of(data), data->options->family, name_of(data), data->n_classes,
+                data->options->cuts ? "give one cut" : "name one with --event");
 }
 
 bool outcome_has_two_values(const Dataset *data)

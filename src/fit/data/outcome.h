@@ -6,9 +6,11 @@
 bool outcome_is_transformed(const Dataset *data);
 bool outcome_has_two_values(const Dataset *data);
 
-/* Each sets the kind, the link or the classes, `y` and `response`, from `outcome`. */
+/* Each sets the kind, the link, any classes, `y` and `response`, from `outcome`. */
 bool outcome_read_number(Dataset *data, GError **error);
-bool outcome_read_classes(Dataset *data, GError **error);
+/* These take over a link_of_chance. An event is the second of just two classes. */
+bool outcome_read_classes(Dataset *data, Link link, GError **error);
+bool outcome_read_event(Dataset *data, Link link, GError **error);
 /* The link takes the logarithm of the outcome as it is written, if that is asked for. */
 bool outcome_read_censored(Dataset *data, bool logarithm, GError **error);
 

@@ -91,7 +91,7 @@ static char *conflict_of(const Dataset *data)
         return g_strdup_printf("the %s family has no bound; leave it out", family->name);
     if (options->penalty == PENALTY_FIRTH && !family->takes_firth)
         return g_strdup("Firth's correction is for logistic models and pairs; use --penalty ridge");
-    if (options->shape != SHAPE_GIVEN && !family->takes_shapes)
+    if (options->shape != SHAPE_GIVEN && !(family->estimator && family->estimator->takes_shapes))
         return g_strdup_printf("no shapes can be chosen for a %s model; leave out the shape",
                                family->name);
     if (options->shape != SHAPE_GIVEN && (data->weights || data->offset))

@@ -36,7 +36,6 @@ const Family family_linear = {
     .name = "linear",
     .n_parts = 1,
     .takes_bound = true,
-    .takes_shapes = true,
     .takes_no_intercept = true,
     .read_outcome = outcome_read_number,
     .estimator = &least_squares,

@@ -9,7 +9,7 @@ enum { N_PAIRS = 2, N_CLASSES = 4, ORDINAL = N_PAIRS /* its place among the regr
 
 static bool read_outcome(Dataset *data, GError **error)
 {
-    if (!outcome_read_classes(data, error))
+    if (!outcome_read_classes(data, link_of_chance("logistic(S)", "logit(p)"), error))
         return false;
     return data->n_classes == N_CLASSES ||
            FAIL(error, ERROR_INPUT,
@@ -90,7 +90,7 @@ static void score_fit(const Fit *fit, Rows rows, Metrics *metrics)
     double right = 0;
     for (size_t i = 0; i < rows.count; i++) {
         double probabilities[N_CLASSES];
-        class_probabilities(fit->parts[ORDINAL], sums[i], probabilities);
+        cumulative_logit_chances(fit->parts[ORDINAL], sums[i], probabilities);
         const size_t row = rows_at(rows, i);
         if ((double)likeliest_class(probabilities, N_CLASSES) == fit->data->y[row])
             right += dataset_weight(fit->data, row);
@@ -103,7 +103,7 @@ static bool add_results(Model *model, const Fit *fit, size_t part, const double 
                         GError **error)
 {
     const Dataset *data = fit->data;
-    const Range fitted = fitted_log_odds(fit, part, predicted, part, part + 2);
+    const Range fitted = fitted_class_sums(fit, part, predicted, part, part + 2);
     for (size_t side = 0; side < 2; side++) {
         const size_t c = part + 2 - 2 * side;
         if (!model_add_probability(
@@ -114,13 +114,13 @@ static bool add_results(Model *model, const Fit *fit, size_t part, const double 
             (Estimand){ESTIMAND_CLASS, class_label(data, c, NULL), number_exact((double)c + 1)};
     }
     Expr *higher = expr_binary(EXPR_EQUAL, expr_name(PAIR_CLASS), expr_number((double)part + 3));
-    model_add_logit_equations(model, fit->parts[part], (Expr *[]){expr_call("P", higher)});
+    model_add_chance_equations(model, fit->parts[part], (Expr *[]){expr_call("P", higher)});
     return true;
 }
 
 static Worksheet *intervals(const Fit *fit, size_t part, size_t result)
 {
-    return probability_intervals(fit, part, 0, result == 0 ? 1 : -1);
+    return signed_link_intervals(fit, part, 0, result == 0 ? 1 : -1);
 }
 
 const Family family_pairs = {
@@ -132,7 +132,6 @@ const Family family_pairs = {
                "Estimates are in log odds of class 4."}},
     .takes_cuts = true,
     .takes_firth = true,
-    .takes_shapes = true,
     .read_outcome = read_outcome,
     .estimator = &cumulative_logit,
     .solve = solve,

@@ -45,16 +45,20 @@ Range fitted_scores(const Dataset *data, const double *predicted);
 void model_add_sum_equations(Model *model, const Regression *regression, const GPtrArray *equations,
                              double yardstick);
 
-/* The span of the rows' sums, where the sum is the log odds of the class `top` over `bottom`. */
-Range fitted_log_odds(const Fit *fit, size_t part, const double *predicted, size_t bottom,
-                      size_t top);
+/* The span of the rows' sums, where a higher sum favours the class `top` over `bottom`. */
+Range fitted_class_sums(const Fit *fit, size_t part, const double *predicted, size_t bottom,
+                        size_t top);
 
-/* The probability logistic(sign × sum + offset), over the `fitted` sums. Takes over `name`. */
+/* The probability link(sign × sum + offset), over the `fitted` sums. Takes over `name`. */
 bool model_add_probability(Model *model, const Dataset *data, char *name, double sign,
                            double offset, Range fitted, GError **error);
 
 /* Takes over `chances`, the left side for each threshold. */
-void model_add_logit_equations(Model *model, const Regression *regression, Expr *const *chances);
+void model_add_chance_equations(Model *model, const Regression *regression, Expr *const *chances);
+
+/* A Family's `add_results` for an event: its probability, and the equation. */
+bool model_add_event(Model *model, const Fit *fit, size_t part, const double *predicted,
+                     GError **error);
 
 /* Says what the last result is the probability of: "low = 1" or, `at_least`, "FR ≥ 120 min". */
 void probability_describe(Model *model, const Dataset *data, size_t class_index, bool at_least);

@@ -337,20 +337,21 @@ void model_add_value_equations(Model *model, const Fit *fit)
     add_equation(&printing, expr_ref(name), print_whole_sum(&printing));
 }
 
-void model_add_logit_equations(Model *model, const Regression *regression, Expr *const *chances)
+void model_add_chance_equations(Model *model, const Regression *regression, Expr *const *chances)
 {
-    /* However far the log odds run, a probability turns on the few units around 0. */
+    /* However far the sum runs, a probability turns on the few units around 0. */
     g_auto(Printing) printing = printing_new(model, regression, 10);
     if (regression->n_intercepts <= 1) {
-        add_equation(&printing, chances[0], expr_call("logistic", print_whole_sum(&printing)));
+        g_autoptr(Expr) sum = print_whole_sum(&printing);
+        add_equation(&printing, chances[0], expr_substitute(regression->link.right, LINK_SUM, sum));
         return;
     }
     g_autoptr(Expr) name = sum_name(&printing);
     const double constant = monomial_at(printing.polynomial, 0)->coefficient;
     for (size_t k = 0; k < regression->n_intercepts; k++) {
         const Monomial intercept = {.coefficient = constant + regression->estimates[k]};
-        add_equation(&printing, chances[k],
-                     expr_call("logistic", add_monomial(&printing, expr_ref(name), &intercept)));
+        g_autoptr(Expr) sum = add_monomial(&printing, expr_ref(name), &intercept);
+        add_equation(&printing, chances[k], expr_substitute(regression->link.right, LINK_SUM, sum));
     }
     add_equation(&printing, expr_ref(name), print_sum(&printing, 0));
 }

@@ -1,7 +1,7 @@
 /* The results of a fitted Model: a value and its bound, or probabilities and classes. */
 #include "fit/model/fitted_model.h"
 
-#include "formula/internal_formulas.h"
+#include "fit/data/outcome.h"
 #include "model/bound_results.h"
 #include "model/cases/case.h"
 #include "model/model_finish.h"
@@ -20,14 +20,6 @@ static const double LEAST_DOUBT = 1e-9;
 static const char *place_of(const Dataset *data)
 {
     return data->spec->result ? data->spec->result->place : data->options->formula.place;
-}
-
-/* Gives a result the link of_sum(sign × sum + offset). */
-static void set_link(Result *result, Function *of_sum, Function *to_sum, double sign, double offset)
-{
-    g_autoptr(Function) moved = function_affine(NULL, sign, offset);
-    result->of_sum = function_compose(of_sum, moved);
-    result->to_sum = function_affine(to_sum, sign, -sign * offset);
 }
 
 Result *model_add_fitted_result(Model *model, ResultKind kind, char *name)
@@ -175,9 +167,9 @@ bool model_add_probability(Model *model, const Dataset *data, char *name, double
         return FAIL(error, ERROR_INPUT,
                     "%s: the result is a probability, so its min and max must lie between 0 and 1",
                     given->place);
-    g_autoptr(Function) of_sum = formula_function("x", "logistic(x)", NULL);
-    g_autoptr(Function) to_sum = formula_function("p", "logit(p)", NULL);
-    set_link(result, of_sum, to_sum, sign, offset);
+    g_autoptr(Function) moved = function_affine(NULL, sign, offset);
+    result->of_sum = function_compose(data->link.of_sum, moved);
+    result->to_sum = function_affine(data->link.to_sum, sign, -sign * offset);
     Range usual = usual_probabilities(model, data->spec, fitted);
     /* No scale reaches 0 or 1, so those ask for the widest. */
     SpecVariable ends = given ? *given : (SpecVariable){0};
@@ -189,8 +181,8 @@ bool model_add_probability(Model *model, const Dataset *data, char *name, double
                          place_of(data), error);
 }
 
-Range fitted_log_odds(const Fit *fit, size_t part, const double *predicted, size_t bottom,
-                      size_t top)
+Range fitted_class_sums(const Fit *fit, size_t part, const double *predicted, size_t bottom,
+                        size_t top)
 {
     const size_t width = fit->data->n_classes;
     /* A probability near 1 has lost its digits, so each end is found by the class that is rare. */
@@ -203,4 +195,18 @@ Range fitted_log_odds(const Fit *fit, size_t part, const double *predicted, size
     double sums[2];
     regression_sums(fit->parts[part], (Rows){ends, 2}, 0, 2, sums);
     return range_between(sums[0], sums[1]);
+}
+
+bool model_add_event(Model *model, const Fit *fit, size_t part, const double *predicted,
+                     GError **error)
+{
+    const Dataset *data = fit->data;
+    const bool cut = data->options->cuts != NULL;
+    char *name = cut ? threshold_name(data, 1) : g_strdup(data->outcome.variable.name);
+    if (!model_add_probability(model, data, name, 1, 0,
+                               fitted_class_sums(fit, part, predicted, 0, 1), error))
+        return false;
+    probability_describe(model, data, 1, cut);
+    model_add_chance_equations(model, fit->parts[part], (Expr *[]){probability_expr(data, 1, cut)});
+    return true;
 }

@@ -217,7 +217,7 @@ static void row_scores(const Regression *regression, const Problem *problem,
     }
 }
 
-void class_probabilities(const Regression *regression, double sum, double *probabilities)
+void cumulative_logit_chances(const Regression *regression, double sum, double *probabilities)
 {
     const size_t last = MAX(regression->n_intercepts, 1);
     double above = 1;
@@ -229,5 +229,8 @@ void class_probabilities(const Regression *regression, double sum, double *proba
     probabilities[last] = above;
 }
 
-const Estimator cumulative_logit = {
-    .iterative = true, .solve = solve, .influence = influence, .scores = row_scores};
+const Estimator cumulative_logit = {.iterative = true,
+                                    .takes_shapes = true,
+                                    .solve = solve,
+                                    .influence = influence,
+                                    .scores = row_scores};

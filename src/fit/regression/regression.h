@@ -8,7 +8,7 @@
 typedef struct {
     const Estimator *estimator;
     Design *design;
-    /* 0 or 1, or one for each class after the first: P(class ≥ k) = logistic(intercept k + ...) */
+    /* 0 or 1, or one for each class after the first: P(class ≥ k) = link(intercept k + ...) */
     size_t n_intercepts;
     size_t count;      /* of estimates */
     double *estimates; /* the intercepts, then one for each regressor, then log σ if the estimator
@@ -24,7 +24,7 @@ typedef struct {
     double df;             /* of the residuals; infinite for classes */
     double sigma;          /* of the residuals, on the scale of the sum; NaN for classes */
     double log_likelihood; /* NaN for least squares */
-    Link link;             /* empty for classes */
+    Link link;
     /* If set, errors are even on the scale of this link, not of the sum, and `sigma` is on it. Both
      * links then rise. */
     Link scatter;
@@ -49,6 +49,7 @@ typedef void RowScores(const Regression *regression, const Problem *problem, con
 
 struct Estimator {
     bool iterative;      /* so that it gains from a start */
+    bool takes_shapes;   /* shape/ has its loss */
     const ErrorLaw *law; /* of an accelerated life model; else NULL */
     /* Fills a Regression from regression_new. */
     bool (*solve)(ModelMatrix *matrix, Regression *regression, GError **error);
@@ -124,5 +125,5 @@ double *regression_case_row(const Regression *regression, size_t intercept, cons
 /* The variance of the sum of the estimates, each times its number in `row`. NaN without a root. */
 double regression_variance(const Regression *regression, const double *row);
 
-/* Of a cumulative logit: the probability of each class, at a sum that has the first intercept. */
-void class_probabilities(const Regression *regression, double sum, double *probabilities);
+/* The probability of each class, at a sum that has the first intercept. */
+void cumulative_logit_chances(const Regression *regression, double sum, double *probabilities);
