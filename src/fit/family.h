@@ -1,4 +1,5 @@
-/* A family of regression: all that differs between one and another. Each is in families/. */
+/* A family of regression: all that differs between one and another. Each is in families/, and has a
+ * line in the meson.build there. test/fit/ has two small ones to start from. */
 #pragma once
 
 #include "fit/metrics.h"
@@ -17,7 +18,7 @@ typedef struct {
 /* A regression that has a chart of its own. */
 typedef struct {
     const char *letter, *title; /* NULL for the only one */
-    const char *note;           /* under its estimates; NULL to give the residuals' scatter */
+    const char *note;           /* under its estimates; NULL to give any scatter of the residuals */
 } FamilyPart;
 
 enum { MOST_PARTS = 2 };

@@ -134,7 +134,7 @@ Fit *fit_again(const Fit *fit, Rows rows, guint32 seed, GError **error)
         again = fit_design(design_ref(less), rows, options->penalty, NULL, &alone, NULL, NULL);
     /* Classes separate when the rows that contradict the model are held out: the very rows that
      * must be tested. */
-    if (!again && fit->data->kind != OUTCOME_NUMBER && options->penalty == PENALTY_NONE)
+    if (!again && fit->data->by_likelihood && options->penalty == PENALTY_NONE)
         again = fit_design(design_ref(less ? less : fit->design), rows,
                            family_remedy(fit->data->family, options), NULL, &alone, NULL, NULL);
     if (again)
@@ -245,7 +245,7 @@ GArray *fit_coefficients(const Fit *fit, size_t part)
     const Regression *regression = fit->parts[part];
     const size_t count = regression->count, n_intercepts = regression->n_intercepts;
     GArray *coefficients = g_array_new(FALSE, FALSE, sizeof(Coefficient));
-    /* A typed equation has only its parameters. The scale of a law of lifetimes is left out. */
+    /* A typed equation has only its parameters. An estimator's extra estimates are left out. */
     const size_t listed = MIN(count, n_intercepts + regression->design->n_regressors);
     for (size_t i = regression->hazard ? 1 : 0; i < listed; i++) {
         const double se = standard_error(regression->root, count, i);

@@ -161,7 +161,7 @@ static bool project(Regression *regression, double least)
     return true;
 }
 
-/* For classes, each step of Newton's method is projected in turn. */
+/* For a likelihood, each step of Newton's method is projected in turn. */
 static bool climb(Regression *regression, Problem problem, double least)
 {
     problem.design = regression->design, problem.one_step = true, problem.start = NULL;
@@ -193,9 +193,9 @@ bool regression_keep_effects(Regression *regression, const Problem *problem, Not
         return true;
     g_autofree char *broken = names_join((const char *const *)names->pdata, names->len);
     const double least = LEAST_RISE * regression_sum_span(regression) / N_STEPS;
-    const OutcomeKind kind = regression->design->data->kind;
-    if (kind == OUTCOME_CENSORED ||
-        !(kind == OUTCOME_NUMBER ? project(regression, least) : climb(regression, *problem, least)))
+    if (regression->design->data->kind == OUTCOME_CENSORED ||
+        !(problem->estimator->iterative ? climb(regression, *problem, least)
+                                        : project(regression, least)))
         return FAIL(error, ERROR_FIT,
                     "the fit goes against the effect given for %s, and this model cannot be held "
                     "to it; check the effect, or change the term",

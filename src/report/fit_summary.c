@@ -77,7 +77,8 @@ static Tabular *coefficient_tabular(const Study *study, size_t part)
                               number_typeset(regression->sigma, ERROR_DIGITS, mark).text,
                               data->equation ? " in the logarithm" : "",
                               number_typeset_fixed(regression->df, 0, mark).text);
-    tabular_note(tabular, note);
+    if (about->note || !isnan(regression->sigma))
+        tabular_note(tabular, note);
     if (regression->n_series > 0)
         note_series(tabular, by_series ? "The intervals and tests" : "Standard errors",
                     &data->series);

@@ -3,11 +3,10 @@
 
 #include "fit/data/dataset.h"
 
-/* Whether the weights are whole numbers, of an outcome of classes or a censored one. The weight of
- * a plain number is its precision. */
+/* Whether the weights are whole numbers, in a likelihood. In least squares, they are precisions. */
 bool dataset_has_counts(const Dataset *data);
 
-/* Of a plain number, such weights are taken as the counts of tests that each row is the mean of. */
+/* In least squares, such weights are taken as the counts of tests that each row is the mean of. */
 bool dataset_has_whole_weights(const Dataset *data);
 
 /* The variance of one new test of a plain number, over that of a row of weight 1. Unless the

@@ -51,15 +51,28 @@ static const Family *suggested(const Dataset *data)
     return variable_is_discrete(&data->outcome.variable) ? &family_ordinal : &family_linear;
 }
 
+/* "a, b or c": the families of a censored outcome, or only those that take a bound. */
+static char *censored_words(bool bounded)
+{
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
+        if (families[i].family->censored && (families[i].family->takes_bound || !bounded)) {
+            g_string_replace(list, " or ", ", ", 1);
+            g_string_append_printf(list, "%s%s", list->len ? " or " : "", families[i].word);
+        }
+    return g_string_free(list, FALSE);
+}
+
 /* What is wrong with the options for the family, or NULL. */
 static char *conflict_of(const Dataset *data)
 {
     const FitOptions *options = data->options;
     const Family *family = data->family;
+    const Estimator *estimator = family->estimator;
+    g_autofree char *others = censored_words(options->bounds != NULL);
     if (data->status && !family->censored)
-        return g_strdup_printf("a %s model cannot fit a censored outcome; use --family cox, "
-                               "lognormal, weibull or normal",
-                               family->name);
+        return g_strdup_printf("a %s model cannot fit a censored outcome; use --family %s",
+                               family->name, others);
     if (!data->status && (family->censored || options->times))
         return g_strdup_printf(
             "%s%s for a censored outcome; write Surv(%s, status) before the '~', "
@@ -72,8 +85,7 @@ static char *conflict_of(const Dataset *data)
                                       : "a censored outcome has its event in its status, as in "
                                         "Surv(time, status == 'dead'); leave out the event");
     if (data->status && options->bounds && !family->takes_bound)
-        return g_strdup_printf("a %s model has no bound; use --family lognormal, weibull or normal",
-                               family->name);
+        return g_strdup_printf("a %s model has no bound; use --family %s", family->name, others);
     if (data->condition && (!family->takes_event || options->cuts || options->event))
         return g_strdup(
             "a condition is the event of a logistic model; leave out the family, cuts and event");
@@ -85,22 +97,25 @@ static char *conflict_of(const Dataset *data)
         return g_strdup(
             "with cuts, the probability is that of reaching each cut; leave out the event");
     if (options->event && !family->takes_event)
-        return g_strdup(
-            "only a logistic model has an event; leave it out, or use --family logistic");
+        return g_strdup_printf("the %s family has no event; leave it out, or use --family logistic",
+                               family->name);
     if (options->bounds && !family->takes_bound)
         return g_strdup_printf("the %s family has no bound; leave it out", family->name);
     if (options->penalty == PENALTY_FIRTH && !family->takes_firth)
         return g_strdup("Firth's correction is for logistic models and pairs; use --penalty ridge");
-    if (options->shape != SHAPE_GIVEN && !(family->estimator && family->estimator->takes_shapes))
+    if (options->shape != SHAPE_GIVEN && !(estimator && estimator->takes_shapes))
         return g_strdup_printf("no shapes can be chosen for a %s model; leave out the shape",
                                family->name);
     if (options->shape != SHAPE_GIVEN && (data->weights || data->offset))
         return g_strdup_printf("no shapes can be chosen for a model with %s; leave out the shape",
                                data->weights ? "weights" : "an offset");
     if (!data->formula->intercept && !family->takes_no_intercept)
-        return g_strdup_printf("a model of %s needs its intercept%s; leave out the '- 1'",
-                               data->status ? "a censored outcome" : "ordered classes",
-                               data->status ? "" : "s");
+        return g_strdup_printf("the %s family needs its intercept; leave out the '- 1'",
+                               family->name);
+    if (data->series.of_row && !options->independent && estimator && !estimator->scores)
+        return g_strdup_printf(
+            "the rows come in series, which the %s family cannot allow for; use --series no",
+            family->name);
     return NULL;
 }
 
@@ -121,6 +136,7 @@ Dataset *family_read_dataset(const Spec *spec, const char *const *others, const 
     data->condition = expr_condition_in(data->formula->outcome);
     data->family =
         spec->equation.text ? &family_equation : named_or(data->options, suggested(data));
+    data->by_likelihood = data->family->estimator && data->family->estimator->iterative;
     g_autofree char *conflict = conflict_of(data);
     if (conflict)
         return FAIL_NULL(error, ERROR_INPUT, "%s: %s", data->options->formula.place, conflict);

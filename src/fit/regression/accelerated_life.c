@@ -132,6 +132,9 @@ static void scores(const Regression *regression, const Problem *problem,
 }
 
 const Estimator normal_life = {
-    .iterative = true, .law = &normal_errors, .solve = solve, .scores = scores};
-const Estimator extreme_value_life = {
-    .iterative = true, .law = &extreme_value_errors, .solve = solve, .scores = scores};
+    .iterative = true, .n_extra = 1, .law = &normal_errors, .solve = solve, .scores = scores};
+const Estimator extreme_value_life = {.iterative = true,
+                                      .n_extra = 1,
+                                      .law = &extreme_value_errors,
+                                      .solve = solve,
+                                      .scores = scores};

@@ -165,18 +165,17 @@ static bool fail_separated(const ModelMatrix *matrix, double *step, GError **err
     matrix_to_estimates(matrix, step);
     g_autofree char *names =
         lone ? g_strdup_printf("'%s'", lone) : matrix_name_columns(matrix, step, 0.1);
-    if (problem_has_classes(problem))
+    if (!problem->design->data->status)
         return FAIL(error, ERROR_FIT,
                     "separation: the outcome of some or all rows is told perfectly by %s, so an "
                     "estimate would be infinite; use --penalty %s, merge rare levels, or leave the "
                     "term out",
                     names, problem->remedy == PENALTY_FIRTH ? "firth" : "ridge");
-    return FAIL(
-        error, ERROR_FIT,
-        "separation: which rows fail, or when, is told perfectly by %s, as when a level has "
-        "no failure, so an estimate would be infinite; merge rare levels, leave the term "
-        "out, or use --penalty ridge",
-        names);
+    return FAIL(error, ERROR_FIT,
+                "separation: which rows fail, or when, is told perfectly by %s, as when a level "
+                "has no failure, so an estimate would be infinite; merge rare levels, leave the "
+                "term out, or use --penalty ridge",
+                names);
 }
 
 bool likelihood_maximise(const Likelihood *likelihood, ModelMatrix *matrix, Regression *regression,

@@ -12,8 +12,8 @@ Regression *regression_new(const Problem *problem)
 {
     Design *design = problem->design;
     const size_t n_intercepts = design->intercept ? MAX(problem->n_classes, 2) - 1 : 0;
-    const bool has_scale = problem->estimator && problem->estimator->law;
-    const size_t count = n_intercepts + design->n_regressors + has_scale;
+    const size_t n_extra = problem->estimator ? problem->estimator->n_extra : 0;
+    const size_t count = n_intercepts + design->n_regressors + n_extra;
     Regression *regression = g_new(Regression, 1);
     *regression = (Regression){
         .estimator = problem->estimator,

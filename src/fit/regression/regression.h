@@ -11,8 +11,7 @@ typedef struct {
     /* 0 or 1, or one for each class after the first: P(class ≥ k) = link(intercept k + ...) */
     size_t n_intercepts;
     size_t count;      /* of estimates */
-    double *estimates; /* the intercepts, then one for each regressor, then log σ if the estimator
-                          has a law */
+    double *estimates; /* the intercepts, one for each regressor, and the estimator's extra ones */
     /* R, count × count and by columns, where R Rᵀ is the estimates' covariance; may be NULL. */
     double *root;
     /* If `root` allows for series: how many, and the root for independent rows, which is the one
@@ -21,8 +20,8 @@ typedef struct {
     double *independent_root;
 
     size_t n_rows;
-    double df;             /* of the residuals; infinite for classes */
-    double sigma;          /* of the residuals, on the scale of the sum; NaN for classes */
+    double df;             /* of the residuals; infinite for a likelihood */
+    double sigma;          /* of the residuals, on the scale of the sum; NaN if it has none */
     double log_likelihood; /* NaN for least squares */
     Link link;
     /* If set, errors are even on the scale of this link, not of the sum, and `sigma` is on it. Both
@@ -48,16 +47,20 @@ typedef void RowScores(const Regression *regression, const Problem *problem, con
                        double *sums, SeriesScores totals);
 
 struct Estimator {
-    bool iterative;      /* so that it gains from a start */
+    /* It climbs a likelihood. So it gains from a start, may find an estimate infinite, and counts a
+     * row as often as its weight. */
+    bool iterative;
     bool takes_shapes;   /* shape/ has its loss */
+    size_t n_extra;      /* estimates that follow the slopes, such as log σ */
     const ErrorLaw *law; /* of an accelerated life model; else NULL */
-    /* Fills a Regression from regression_new. */
+    /* Fills a Regression from regression_new, with the Dataset's weights and offset.
+     * likelihood_maximise does the rest that a Problem asks for. */
     bool (*solve)(ModelMatrix *matrix, Regression *regression, GError **error);
-    /* Cook's distance of a row, from its case, outcome and weight. The Regression has a root. May
-     * be NULL. */
+    /* Cook's distance of a row, from its case, outcome and weight. The Regression has a root. If
+     * this is NULL, the row with the largest `scores` is left out to see. */
     double (*influence)(const Regression *regression, const double *values, double outcome,
                         double weight);
-    RowScores *scores; /* for standard errors that allow for series */
+    RowScores *scores; /* for standard errors that allow for series; NULL refuses them */
 };
 
 /* For tests and intervals of the estimates. */

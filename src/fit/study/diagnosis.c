@@ -15,14 +15,14 @@ enum { LEAST_ROWS = 10, ADVISED_ROWS = 23 };
 static const double NEAR_COPY = 0.99; /* a correlation */
 static const double OVERGROWN = 4;    /* times the spread of the whole sum */
 
-/* Those of a part and, of two classes, its events. Only a number's weight is no count. */
+/* Those of a part and, of two classes, its events. */
 static size_t count_tests(const Fit *fit, size_t part, size_t *n_events)
 {
     const Dataset *data = fit->data;
     double count = 0, events = 0;
     for (size_t row = 0; row < data->n_rows; row++) {
         const double own = fit_outcome(fit, part, row);
-        const double weight = data->kind == OUTCOME_NUMBER ? 1 : dataset_weight(data, row);
+        const double weight = data->by_likelihood ? dataset_weight(data, row) : 1;
         if (!isnan(own))
             count += weight, events += weight * own;
     }

@@ -147,7 +147,7 @@ static void name_row(const Dataset *data, size_t row, Notes *notes)
                place);
 }
 
-/* A censored fit has no formula for it. So the row with the largest scores is left out, and takes
+/* For an estimator with no formula for it. The row with the largest scores is left out, and takes
  * over if some estimate then moves by over three of its standard errors. */
 static void check_by_refitting(const Regression *regression, Problem problem, Notes *notes)
 {
@@ -255,7 +255,7 @@ void fit_name_dominant_rows(const Fit *fit, const GPtrArray *models, const Work 
             continue;
         if (by_rows.estimator->influence)
             check_influence(fit, &by_rows, part, rows, notes);
-        else if (data->n_rows * regression->count <= MOST_SCORES)
+        else if (by_rows.estimator->scores && data->n_rows * regression->count <= MOST_SCORES)
             check_by_refitting(&by_rows, unpenalised, notes);
     }
 }
