@@ -61,7 +61,9 @@ struct Family {
                         GError **error);
     /* Or makes the whole Model, if that is no sum of the regressors. */
     Model *(*model)(const Fit *fit, Notes *notes, GError **error);
-    /* For one of that Model's results: from a case to the ends of its Intervals, in order, as far
+    /* Tells the Model of each part about the others. May be NULL. */
+    void (*join)(const GPtrArray *models);
+    /* For one of a Model's results: from a case to the ends of its Intervals, in order, as far
      * as they apply; or NULL. So may this be. */
     Worksheet *(*intervals)(const Fit *fit, size_t part, size_t result);
 };

@@ -152,10 +152,9 @@ static Figure *ratios_figure(const char *title, Scored scored, const Model *mode
 
 /* The event is a class above `lower`. The pairs method knows only that class and the next but one,
  * so the other rows are NaN. `storage` takes the arrays. */
-static Forecast forecast_above(Scored scored, size_t lower, GPtrArray *storage)
+static Forecast forecast_above(Scored scored, size_t lower, bool pairs, GPtrArray *storage)
 {
     const size_t width = scored.data->n_classes;
-    const bool pairs = scored.data->family->n_parts > 1;
     double *probability = g_new0(double, scored.rows.count),
            *happened = g_new(double, scored.rows.count);
     for (size_t i = 0; i < scored.rows.count; i++) {
@@ -184,9 +183,10 @@ static Figure *forecast_figure(PlotKind kind, const char *title, Scored scored,
     for (size_t part = 0; part < models->len; part++) {
         const Model *model = models->pdata[part];
         /* The second result of a pair is only what its first leaves. */
-        for (size_t i = 0; i < (models->len > 1 ? 1 : model->n_results); i++) {
+        for (size_t i = 0; i < (model->pair[0] ? 1 : model->n_results); i++) {
             const Variable *result = &model->results[i].variable;
-            Forecast forecast = forecast_above(scored, forecasts->len, storage);
+            Forecast forecast =
+                forecast_above(scored, forecasts->len, model->pair[0] != NULL, storage);
             char *label = variable_label(result);
             g_ptr_array_add(storage, label);
             forecast.series.name = label ? label : result->name;

@@ -118,6 +118,12 @@ static bool add_results(Model *model, const Fit *fit, size_t part, const double 
     return true;
 }
 
+static void join(const GPtrArray *models)
+{
+    Model *a = models->pdata[0], *b = models->pdata[1];
+    a->pair[0] = b->pair[0] = a, a->pair[1] = b->pair[1] = b;
+}
+
 static Worksheet *intervals(const Fit *fit, size_t part, size_t result)
 {
     return signed_link_intervals(fit, part, 0, result == 0 ? 1 : -1);
@@ -140,5 +146,6 @@ const Family family_pairs = {
     .score = score,
     .score_fit = score_fit,
     .add_results = add_results,
+    .join = join,
     .intervals = intervals,
 };

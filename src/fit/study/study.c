@@ -35,8 +35,8 @@ static bool add_models(Study *study, const Work *work, Notes *notes, GError **er
     const bool regression = !study->data->equation;
     if (regression)
         fit_diagnose(study->fit, study->predicted, notes);
+    const Family *family = study->data->family;
     for (size_t part = 0; part < fit_parts(study->fit); part++) {
-        const Family *family = study->data->family;
         Model *model = family->model
                            ? family->model(study->fit, notes, error)
                            : model_of_fit(study->fit, part, study->predicted, notes, error);
@@ -45,8 +45,8 @@ static bool add_models(Study *study, const Work *work, Notes *notes, GError **er
         g_ptr_array_add(study->models, model);
         fit_add_intervals(study->fit, part, model->n_results);
     }
-    for (size_t i = 0; i < 4 && study->models->len == 2; i++)
-        ((Model *)study->models->pdata[i / 2])->pair[i % 2] = study->models->pdata[i % 2];
+    if (family->join)
+        family->join(study->models);
     if (regression)
         fit_name_dominant_rows(study->fit, study->models, work, notes);
     else
