@@ -202,14 +202,16 @@ static void row_scores(const Regression *regression, const Problem *problem,
     for (size_t i = 0; i < problem->rows.count; i++) {
         const size_t row = rows_at(problem->rows, i), own = (size_t)problem->response[row];
         const double weight = dataset_weight(problem->design->data, row), sum = sums[i];
-        /* The probability of a middle class has a third factor, from the gap of its thresholds. */
+        LogitSum unused = {0, 1};
         const double by_gap =
-            own > 0 && own < last ? 1 / expm1(intercepts[own - 1] - intercepts[own]) : 0;
+            own > 0 && own < last
+                ? logit_gap(intercepts[own - 1] - intercepts[own], 1, &unused).score
+                : 0;
         sums[i] = 0;
         for (size_t threshold = MAX(own, 1); threshold <= MIN(own + 1, last); threshold++) {
             const double sign = threshold == own ? 1 : -1;
             const double odds = sum + (intercepts[threshold - 1] - intercepts[0]);
-            const double score = weight * sign * (logistic(-sign * odds) + by_gap);
+            const double score = weight * (logit_side(sign, odds, &unused).score + sign * by_gap);
             sums[i] += score;
             if (regression->n_intercepts > 0)
                 series_scores_add(totals, row, threshold - 1, score);
