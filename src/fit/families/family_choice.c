@@ -35,9 +35,11 @@ static Penalty remedy_for_two_values(const FitOptions *options)
                                                      : PENALTY_NONE;
 }
 
-static const Family *suggested(const Dataset *data)
+static const Family *choose(const Dataset *data)
 {
     const FitOptions *options = data->options;
+    if (options->family)
+        return named_or(options, NULL);
     if (data->status)
         return options->bounds ? &family_lognormal : &family_cox;
     if (data->condition)
@@ -134,8 +136,7 @@ Dataset *family_read_dataset(const Spec *spec, const char *const *others, const 
             "fit; choose another column or other rows",
             table_title(data->table), data->outcome.variable.name);
     data->condition = expr_condition_in(data->formula->outcome);
-    data->family =
-        spec->equation.text ? &family_equation : named_or(data->options, suggested(data));
+    data->family = spec->equation.text ? &family_equation : choose(data);
     data->by_likelihood = data->family->estimator && data->family->estimator->iterative;
     g_autofree char *conflict = conflict_of(data);
     if (conflict)
