@@ -28,3 +28,5 @@ foreach name : ['expression', 'formula', 'chart', 'table', 'workbook']
     get_option('fuzz') ? [] : 'fuzz/replay.c',
     link_args: get_option('fuzz') ? ['-fsanitize=fuzzer'] : [], dependencies: [core, blas])
 endforeach
+
+subdir('fit')

@@ -1,0 +1,13 @@
+# nomo with two more families, as if each had its line in src/fit/families/meson.build. The two
+# files that read the list are compiled again, and take the place of the library's.
+more = configuration_data()
+more.merge_from(choices)
+more.set('FAMILIES(X)',
+  choices.get('FAMILIES(X)') + ' X(family_poisson, "poisson") X(family_probit, "probit")')
+more.set_quoted('FAMILY_WORDS', choices.get_unquoted('FAMILY_WORDS') + '|poisson|probit')
+configure_file(output: 'choices.h', configuration: more)
+
+executable('nomo', 'poisson_regression.c', 'probit_regression.c',
+  '../../src/fit/families/family_choice.c', '../../src/spec/schema.c',
+  objects: nomo.extract_all_objects(recursive: false), c_args: strict,
+  dependencies: [core, blas_headers, has_own_blas ? own_blas : blas])
