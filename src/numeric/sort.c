@@ -176,12 +176,3 @@ double sorted_quantile(const double *sorted, size_t count, double p)
         return sorted[count - 1];
     return sorted[below] + (place - (double)below) * (sorted[below + 1] - sorted[below]);
 }
-
-size_t sorted_count_until(const double *sorted, size_t count, double limit)
-{
-    /* With no branch to mispredict. */
-    size_t low = 0;
-    for (; count > 1; count -= count / 2)
-        low += sorted[low + count / 2] <= limit ? count / 2 : 0;
-    return low + (count > 0 && sorted[low] <= limit);
-}

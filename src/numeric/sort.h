@@ -34,5 +34,11 @@ void sort_unique(GArray *values);
 /* The value at the fraction `p` of the way through sorted values, as R's quantile() gives it. */
 double sorted_quantile(const double *sorted, size_t count, double p);
 
-/* How many of the sorted values are at most `limit`. */
-size_t sorted_count_until(const double *sorted, size_t count, double limit);
+/* How many of the sorted values are at most `limit`. It has no branch to mispredict. */
+static inline size_t sorted_count_until(const double *sorted, size_t count, double limit)
+{
+    size_t low = 0;
+    for (; count > 1; count -= count / 2)
+        low += sorted[low + count / 2] <= limit ? count / 2 : 0;
+    return low + (count > 0 && sorted[low] <= limit);
+}
