@@ -66,15 +66,3 @@ bool *answers_mark(const Answers *answers)
         marks[rows_at(rows, i)] = true;
     return marks;
 }
-
-Variable outcome_of(const Dataset *data)
-{
-    Variable outcome = data->outcome.variable;
-    const SpecVariable *stated = data->spec->result;
-    if (stated) {
-        outcome.label = stated->label ? stated->label : outcome.label;
-        outcome.unit = stated->unit ? stated->unit : outcome.unit;
-        outcome.symbol = stated->symbol ? stated->symbol : outcome.symbol;
-    }
-    return outcome;
-}

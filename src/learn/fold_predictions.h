@@ -35,9 +35,6 @@ ClassScore answers_score_class(const Answers *answers, size_t class_index);
 /* For each row of the Dataset, whether it is answered. */
 bool *answers_mark(const Answers *answers);
 
-/* The outcome, with the names that the chart file gives it. It borrows its strings. */
-Variable outcome_of(const Dataset *data);
-
 /* Those of a second table too. */
 static inline Rows all_rows(const Dataset *data)
 {

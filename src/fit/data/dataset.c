@@ -45,10 +45,29 @@ double rows_weight(const Dataset *data, Rows rows)
     return total;
 }
 
+Variable dataset_stated_outcome(const Dataset *data)
+{
+    Variable outcome = data->outcome.variable;
+    const SpecVariable *stated = data->spec->result;
+    if (stated) {
+        outcome.label = stated->label ? stated->label : outcome.label;
+        outcome.unit = stated->unit ? stated->unit : outcome.unit;
+        outcome.symbol = stated->symbol ? stated->symbol : outcome.symbol;
+    }
+    return outcome;
+}
+
 const Table *dataset_origin(const Dataset *data, size_t row, size_t *table_row)
 {
     *table_row = data->table_rows ? data->table_rows[row] : row;
     return row < data->n_rows || row >= dataset_length(data) ? data->table : data->test_table;
+}
+
+char *dataset_place(const Dataset *data, size_t row, const char *column)
+{
+    size_t table_row;
+    const Table *table = dataset_origin(data, row, &table_row);
+    return table_place(table, table_row, column);
 }
 
 double *dataset_new_column(Dataset *data)
@@ -83,9 +102,7 @@ bool dataset_check_finite(const Dataset *data, const Expr *expr, const double *v
                                    feature->variable.name,
                                    number_plain(feature->values[first + i], 12).text);
     }
-    size_t table_row;
-    const Table *table = dataset_origin(data, first + i, &table_row);
-    g_autofree char *place = table_place(table, table_row, NULL), *text = expr_text(expr);
+    g_autofree char *place = dataset_place(data, first + i, NULL), *text = expr_text(expr);
     return FAIL(error, ERROR_INPUT,
                 "%s: '%s' has no value%s; shift the variable, as in log(x + 1), use another "
                 "function, or leave such rows out with --where",

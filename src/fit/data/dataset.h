@@ -151,8 +151,13 @@ static inline DecimalMark dataset_mark(const Dataset *data)
     return data->spec->look.decimal_comma ? DECIMAL_COMMA : DECIMAL_POINT;
 }
 
+/* The outcome, with the names that the chart file gives it. It borrows its strings. */
+Variable dataset_stated_outcome(const Dataset *data);
+
 /* The table that a row came from, and the row's place in it. */
 const Table *dataset_origin(const Dataset *data, size_t row, size_t *table_row);
+/* The same for a message, as table_place gives it. */
+char *dataset_place(const Dataset *data, size_t row, const char *column);
 
 /* An array for every row, which the Dataset owns. */
 double *dataset_new_column(Dataset *data);

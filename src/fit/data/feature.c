@@ -110,9 +110,7 @@ static size_t *choose_levels(const VariableReading *reading, const double *value
 static bool fail_level(const VariableReading *reading, const Dataset *data, size_t row,
                        const char *level, GError **error)
 {
-    size_t table_row;
-    const Table *table = dataset_origin(data, row, &table_row);
-    g_autofree char *place = table_place(table, table_row, reading->name);
+    g_autofree char *place = dataset_place(data, row, reading->name);
     if (row < data->n_rows)
         return FAIL(error, ERROR_INPUT,
                     "%s: '%s' is not among the levels listed at %s; correct the cell, or add a "

@@ -66,13 +66,12 @@ bool outcome_read_number(Dataset *data, GError **error)
 
 static bool check_positive(const Dataset *data, GError **error)
 {
-    size_t row = 0, table_row;
+    size_t row = 0;
     while (row < dataset_length(data) && data->outcome.values[row] > 0)
         row++;
     if (row == dataset_length(data))
         return true;
-    const Table *table = dataset_origin(data, row, &table_row);
-    g_autofree char *place = table_place(table, table_row, name_of(data));
+    g_autofree char *place = dataset_place(data, row, name_of(data));
     return FAIL(error, ERROR_INPUT,
                 "%s: the value is %s, but this family needs outcomes above 0; correct it, leave "
                 "such rows out with --where, or use --family normal",

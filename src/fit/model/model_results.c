@@ -82,7 +82,7 @@ bool model_add_value(Model *model, const Fit *fit, const double *predicted, GErr
 char *class_label(const Dataset *data, size_t class_index, const char *text)
 {
     const SpecVariable *given = data->spec->result;
-    const char *unit = given && given->unit ? given->unit : data->outcome.variable.unit;
+    const char *unit = dataset_stated_outcome(data).unit;
     if (data->options->cuts)
         return g_strjoin(" ", text ? text : data->classes[class_index], unit, NULL);
     for (size_t i = 0; given && i < given->levels->len; i++) {

@@ -8,9 +8,8 @@
 
 static const char *label_of(const Dataset *data)
 {
-    const SpecVariable *given = data->spec->result;
-    const Variable *outcome = &data->outcome.variable;
-    return given && given->label ? given->label : outcome->label ? outcome->label : outcome->name;
+    const Variable outcome = dataset_stated_outcome(data);
+    return outcome.label ? outcome.label : outcome.name;
 }
 
 bool model_add_median(Model *model, const Dataset *data, Function *of_sum, Function *to_sum,
@@ -33,8 +32,7 @@ bool model_add_median(Model *model, const Dataset *data, Function *of_sum, Funct
 
 char *lasting_label(const Dataset *data, size_t time)
 {
-    const SpecVariable *given = data->spec->result;
-    const char *unit = given && given->unit ? given->unit : data->outcome.variable.unit;
+    const char *unit = dataset_stated_outcome(data).unit;
     return g_strdup_printf("P(%s > %s%s%s)", label_of(data),
                            number_typeset(data->times[time], 15, dataset_mark(data)).text,
                            unit ? " " : "", unit ? unit : "");

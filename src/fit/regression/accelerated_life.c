@@ -131,10 +131,6 @@ static void scores(const Regression *regression, const Problem *problem,
     }
 }
 
-const Estimator normal_life = {
-    .iterative = true, .n_extra = 1, .law = &normal_errors, .solve = solve, .scores = scores};
-const Estimator extreme_value_life = {.iterative = true,
-                                      .n_extra = 1,
-                                      .law = &extreme_value_errors,
-                                      .solve = solve,
-                                      .scores = scores};
+#define LIFE .iterative = true, .n_extra = 1, .solve = solve, .scores = scores
+const Estimator normal_life = {LIFE, .law = &normal_errors};
+const Estimator extreme_value_life = {LIFE, .law = &extreme_value_errors};

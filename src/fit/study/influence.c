@@ -49,13 +49,6 @@ static Extremes extremes_of(const double *values, size_t count)
     return found;
 }
 
-static char *place_of_row(const Dataset *data, size_t row)
-{
-    size_t table_row;
-    const Table *table = dataset_origin(data, row, &table_row);
-    return table_place(table, table_row, NULL);
-}
-
 /* A variable's scale, as it runs for one case. */
 typedef struct {
     const Variable *variable;
@@ -85,7 +78,7 @@ static void check_end(const Dataset *data, CaseScale scale, Extremes ends, size_
     const double share = 1 - length_over(scale, rest) / length_over(scale, ends.all);
     if (!(share > MOST_OF_SCALE) || !variable_admits(scale.variable, value))
         return;
-    g_autofree char *place = place_of_row(data, ends.rows[side]);
+    g_autofree char *place = dataset_place(data, ends.rows[side], NULL);
     notes_warn(notes,
                "%s: this row alone sets %.0f%% of the scale of '%s': it has %s, and the others %s "
                "to %s; check it, and correct it, leave it out with --where, or give the scale a "
@@ -140,7 +133,7 @@ static void check_scales(const Fit *fit, const GPtrArray *models, size_t part, G
 
 static void name_row(const Dataset *data, size_t row, Notes *notes)
 {
-    g_autofree char *place = place_of_row(data, row);
+    g_autofree char *place = dataset_place(data, row, NULL);
     notes_warn(notes,
                "%s: this row takes over the fit, which would be quite different without it; check "
                "it, and correct it or leave it out with --where",

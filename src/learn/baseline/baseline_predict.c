@@ -196,7 +196,7 @@ static bool predict_by_chart(Baseline *baseline, const Dataset *data, Notes *not
     Conversion conversion = {0};
     if (of_classes ? !check_classes(baseline, data, error)
                    : !find_conversion(&conversion, baseline, &model->results[0].variable,
-                                      outcome_of(data).unit, false, notes, error))
+                                      dataset_stated_outcome(data).unit, false, notes, error))
         return false;
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < baseline->values->len; i++) {

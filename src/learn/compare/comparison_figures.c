@@ -21,8 +21,9 @@ static Figure *ranking_figure(const Comparison *comparison)
         spreads[n_ranked] = entry->spread.of[comparison->metric];
     }
     const bool folded = comparison->splits->count > 1;
-    const char *unit =
-        dataset_has_classes(comparison->data) ? NULL : outcome_of(comparison->data).unit;
+    const char *unit = dataset_has_classes(comparison->data)
+                           ? NULL
+                           : dataset_stated_outcome(comparison->data).unit;
     g_autofree char *label =
         g_strconcat(metric_label(comparison->metric), unit ? " (" : NULL, unit, ")", NULL);
     return n_ranked > 1 ? figure_bars(folded ? "Scores, with one SD over the folds" : "Scores",
@@ -37,7 +38,7 @@ static Figure *actual_predicted_figure(const Entry *entry)
     g_autofree double *actual = g_new(double, rows.count);
     for (size_t i = 0; i < rows.count; i++)
         actual[i] = data->y[rows_at(rows, i)];
-    Variable outcome = outcome_of(data);
+    Variable outcome = dataset_stated_outcome(data);
     if (outcome.symbol)
         outcome.label = NULL; /* for want of room */
     g_autofree char *markup = markup_title(&outcome);

@@ -63,7 +63,7 @@ static int decimals_for(const Comparison *comparison, double score)
 /* What follows a score: "%" or " MPa". */
 static char *unit_text(const Dataset *data)
 {
-    const char *unit = outcome_of(data).unit;
+    const char *unit = dataset_stated_outcome(data).unit;
     return dataset_has_classes(data) ? g_strdup("%") : g_strconcat(unit ? " " : "", unit, NULL);
 }
 
