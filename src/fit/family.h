@@ -1,4 +1,5 @@
-/* A family of regression: all that differs between one and another. Each is in families/. */
+/* A family of regression: all that differs between one and another. Each is in families/, and has a
+ * line in the meson.build there. test/fit/ has two small ones to start from. */
 #pragma once
 
 #include "fit/metrics.h"
@@ -17,7 +18,7 @@ typedef struct {
 /* A regression that has a chart of its own. */
 typedef struct {
     const char *letter, *title; /* NULL for the only one */
-    const char *note;           /* under its estimates; NULL to give the residuals' scatter */
+    const char *note;           /* under its estimates; NULL to give any scatter of the residuals */
 } FamilyPart;
 
 enum { MOST_PARTS = 2 };
@@ -29,7 +30,7 @@ struct Family {
     FamilyPart parts[MOST_PARTS];
 
     /* The options that it takes. Any other is refused. */
-    bool takes_bound, takes_cuts, takes_event, takes_firth, takes_shapes, takes_no_intercept;
+    bool takes_bound, takes_cuts, takes_event, takes_firth, takes_no_intercept;
     bool censored; /* it needs Surv(y, status), and takes `times` */
     /* Makes the Dataset's response, as by outcome.h. */
     bool (*read_outcome)(Dataset *data, GError **error);
@@ -60,7 +61,15 @@ struct Family {
                         GError **error);
     /* Or makes the whole Model, if that is no sum of the regressors. */
     Model *(*model)(const Fit *fit, Notes *notes, GError **error);
-    /* For one of that Model's results: from a case to the ends of its Intervals, in order, as far
+    /* Tells the Model of each part about the others. May be NULL. */
+    void (*join)(const GPtrArray *models);
+    /* For one of a Model's results: from a case to the ends of its Intervals, in order, as far
      * as they apply; or NULL. So may this be. */
     Worksheet *(*intervals)(const Fit *fit, size_t part, size_t result);
 };
+
+/* The penalty that keeps its estimates finite where rows separate. */
+static inline Penalty family_remedy(const Family *family, const FitOptions *options)
+{
+    return family->takes_firth && options->shape == SHAPE_GIVEN ? PENALTY_FIRTH : PENALTY_RIDGE;
+}

@@ -77,7 +77,8 @@ static Tabular *coefficient_tabular(const Study *study, size_t part)
                               number_typeset(regression->sigma, ERROR_DIGITS, mark).text,
                               data->equation ? " in the logarithm" : "",
                               number_typeset_fixed(regression->df, 0, mark).text);
-    tabular_note(tabular, note);
+    if (about->note || !isnan(regression->sigma))
+        tabular_note(tabular, note);
     if (regression->n_series > 0)
         note_series(tabular, by_series ? "The intervals and tests" : "Standard errors",
                     &data->series);
@@ -186,7 +187,7 @@ static void add_ratios(Document *document, const Study *study)
     const Validation *held = study->validation;
     Tabular *tabular = NULL;
     summary_add_ratios(&tabular, "All rows", ratios_of(data, dataset_rows(data), study->predicted));
-    if (held && held->predicted && (data->spec->parameters->len > 0 || data->test_table))
+    if (held && held->predicted && (data->options->parameters->len > 0 || data->test_table))
         summary_add_ratios(&tabular, "Held out", ratios_of(data, held->rows, held->predicted));
     if (tabular)
         add_table(document, tabular, "Test over predicted");

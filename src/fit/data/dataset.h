@@ -75,13 +75,15 @@ typedef struct {
 
     const Expr *condition; /* the event, where the formula has one as its outcome; else NULL */
 
-    /* What is fitted: `y` through the link of a transformed outcome. Classes have no link. */
+    /* What is fitted: `y`, or its transform. The link turns a sum into the outcome or, of classes,
+     * into the chance of reaching one. */
     const double *response;
     Link link;
     /* The rest of a row's response. Each is NULL if the model has none. */
     const double *status;  /* 1 for a failure, and 0 for a test that was stopped before it */
     const double *weights; /* positive */
     const double *offset;  /* a part of the sum that is not fitted */
+    bool by_likelihood;    /* it is fitted so, and a weight is then no precision but a count */
 
     /* Of a typed equation that is held against the rows: see tested_equation_function. */
     Function *equation;
@@ -149,8 +151,13 @@ static inline DecimalMark dataset_mark(const Dataset *data)
     return data->spec->look.decimal_comma ? DECIMAL_COMMA : DECIMAL_POINT;
 }
 
+/* The outcome, with the names that the chart file gives it. It borrows its strings. */
+Variable dataset_stated_outcome(const Dataset *data);
+
 /* The table that a row came from, and the row's place in it. */
 const Table *dataset_origin(const Dataset *data, size_t row, size_t *table_row);
+/* The same for a message, as table_place gives it. */
+char *dataset_place(const Dataset *data, size_t row, const char *column);
 
 /* An array for every row, which the Dataset owns. */
 double *dataset_new_column(Dataset *data);

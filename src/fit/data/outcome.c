@@ -55,7 +55,7 @@ bool outcome_read_number(Dataset *data, GError **error)
     const Variable *outcome = &data->outcome.variable;
     if (variable_is_discrete(outcome))
         return FAIL(error, ERROR_INPUT,
-                    "%s: a linear model needs numbers, but '%s' has levels such as '%s'; use "
+                    "%s: this family needs numbers, but '%s' has levels such as '%s'; use "
                     "--family logistic or ordinal",
                     place_of(data), outcome->name, outcome->levels[0].name);
     data->y = data->outcome.values;
@@ -66,13 +66,12 @@ bool outcome_read_number(Dataset *data, GError **error)
 
 static bool check_positive(const Dataset *data, GError **error)
 {
-    size_t row = 0, table_row;
+    size_t row = 0;
     while (row < dataset_length(data) && data->outcome.values[row] > 0)
         row++;
     if (row == dataset_length(data))
         return true;
-    const Table *table = dataset_origin(data, row, &table_row);
-    g_autofree char *place = table_place(table, table_row, name_of(data));
+    g_autofree char *place = dataset_place(data, row, name_of(data));
     return FAIL(error, ERROR_INPUT,
                 "%s: the value is %s, but this family needs outcomes above 0; correct it, leave "
                 "such rows out with --where, or use --family normal",
@@ -279,9 +278,10 @@ static const char *wanted_event(const Dataset *data)
                : NULL;
 }
 
-bool outcome_read_classes(Dataset *data, GError **error)
+bool outcome_read_classes(Dataset *data, Link link, GError **error)
 {
     const FitOptions *options = data->options;
+    data->link = link;
     if (data->condition)
         return classes_of_condition(data, error);
     if (outcome_is_transformed(data))
@@ -295,6 +295,17 @@ bool outcome_read_classes(Dataset *data, GError **error)
         return false;
     data->response = data->y;
     return true;
+}
+
+bool outcome_read_event(Dataset *data, Link link, GError **error)
+{
+    if (!outcome_read_classes(data, link, error))
+        return false;
+    return data->n_classes == 2 ||
+           FAIL(error, ERROR_INPUT,
+                "%s: a %s model needs two outcomes, but '%s' has %zu; use --family ordinal, or %s",
+                place_of(data), data->options->family, name_of(data), data->n_classes,
+                data->options->cuts ? "give one cut" : "name one with --event");
 }
 
 bool outcome_has_two_values(const Dataset *data)

@@ -19,14 +19,27 @@ static const struct {
 /* No word chooses it. */
 extern const Family family_equation;
 
-static const Family *choose(const Dataset *data)
+static const Family *named_or(const FitOptions *options, const Family *usual)
 {
-    const FitOptions *options = data->options;
-    if (data->spec->equation.text)
-        return &family_equation;
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
         if (g_strcmp0(options->family, families[i].word) == 0)
             return families[i].family;
+    return usual;
+}
+
+/* Before the rows are read: for an outcome that turns out to have two values. */
+static Penalty remedy_for_two_values(const FitOptions *options)
+{
+    const Family *family = named_or(options, options->cuts ? &family_ordinal : &family_logistic);
+    return family->takes_event || family->takes_cuts ? family_remedy(family, options)
+                                                     : PENALTY_NONE;
+}
+
+static const Family *choose(const Dataset *data)
+{
+    const FitOptions *options = data->options;
+    if (options->family)
+        return named_or(options, NULL);
     if (data->status)
         return options->bounds ? &family_lognormal : &family_cox;
     if (data->condition)
@@ -40,15 +53,28 @@ static const Family *choose(const Dataset *data)
     return variable_is_discrete(&data->outcome.variable) ? &family_ordinal : &family_linear;
 }
 
+/* "a, b or c": the families of a censored outcome, or only those that take a bound. */
+static char *censored_words(bool bounded)
+{
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
+        if (families[i].family->censored && (families[i].family->takes_bound || !bounded)) {
+            g_string_replace(list, " or ", ", ", 1);
+            g_string_append_printf(list, "%s%s", list->len ? " or " : "", families[i].word);
+        }
+    return g_string_free(list, FALSE);
+}
+
 /* What is wrong with the options for the family, or NULL. */
 static char *conflict_of(const Dataset *data)
 {
     const FitOptions *options = data->options;
     const Family *family = data->family;
+    const Estimator *estimator = family->estimator;
+    g_autofree char *others = censored_words(options->bounds != NULL);
     if (data->status && !family->censored)
-        return g_strdup_printf("a %s model cannot fit a censored outcome; use --family cox, "
-                               "lognormal, weibull or normal",
-                               family->name);
+        return g_strdup_printf("a %s model cannot fit a censored outcome; use --family %s",
+                               family->name, others);
     if (!data->status && (family->censored || options->times))
         return g_strdup_printf(
             "%s%s for a censored outcome; write Surv(%s, status) before the '~', "
@@ -61,8 +87,7 @@ static char *conflict_of(const Dataset *data)
                                       : "a censored outcome has its event in its status, as in "
                                         "Surv(time, status == 'dead'); leave out the event");
     if (data->status && options->bounds && !family->takes_bound)
-        return g_strdup_printf("a %s model has no bound; use --family lognormal, weibull or normal",
-                               family->name);
+        return g_strdup_printf("a %s model has no bound; use --family %s", family->name, others);
     if (data->condition && (!family->takes_event || options->cuts || options->event))
         return g_strdup(
             "a condition is the event of a logistic model; leave out the family, cuts and event");
@@ -74,29 +99,34 @@ static char *conflict_of(const Dataset *data)
         return g_strdup(
             "with cuts, the probability is that of reaching each cut; leave out the event");
     if (options->event && !family->takes_event)
-        return g_strdup(
-            "only a logistic model has an event; leave it out, or use --family logistic");
+        return g_strdup_printf("the %s family has no event; leave it out, or use --family logistic",
+                               family->name);
     if (options->bounds && !family->takes_bound)
         return g_strdup_printf("the %s family has no bound; leave it out", family->name);
     if (options->penalty == PENALTY_FIRTH && !family->takes_firth)
         return g_strdup("Firth's correction is for logistic models and pairs; use --penalty ridge");
-    if (options->shape != SHAPE_GIVEN && !family->takes_shapes)
+    if (options->shape != SHAPE_GIVEN && !(estimator && estimator->takes_shapes))
         return g_strdup_printf("no shapes can be chosen for a %s model; leave out the shape",
                                family->name);
     if (options->shape != SHAPE_GIVEN && (data->weights || data->offset))
         return g_strdup_printf("no shapes can be chosen for a model with %s; leave out the shape",
                                data->weights ? "weights" : "an offset");
     if (!data->formula->intercept && !family->takes_no_intercept)
-        return g_strdup_printf("a model of %s needs its intercept%s; leave out the '- 1'",
-                               data->status ? "a censored outcome" : "ordered classes",
-                               data->status ? "" : "s");
+        return g_strdup_printf("the %s family needs its intercept; leave out the '- 1'",
+                               family->name);
+    if (data->series.of_row && !options->independent && estimator && !estimator->scores)
+        return g_strdup_printf(
+            "the rows come in series, which the %s family cannot allow for; use --series no",
+            family->name);
     return NULL;
 }
 
 Dataset *family_read_dataset(const Spec *spec, const char *const *others, const Work *work,
                              Notes *notes, GError **error)
 {
-    g_autoptr(Dataset) data = dataset_read(spec, others, work, notes, error);
+    /* Other learners can use a column that separates the classes. */
+    const Penalty remedy = others ? PENALTY_NONE : remedy_for_two_values(&spec->model);
+    g_autoptr(Dataset) data = dataset_read(spec, others, remedy, work, notes, error);
     if (!data)
         return NULL;
     if (range_span(data->outcome.variable.range) == 0)
@@ -106,7 +136,8 @@ Dataset *family_read_dataset(const Spec *spec, const char *const *others, const 
             "fit; choose another column or other rows",
             table_title(data->table), data->outcome.variable.name);
     data->condition = expr_condition_in(data->formula->outcome);
-    data->family = choose(data);
+    data->family = spec->equation.text ? &family_equation : choose(data);
+    data->by_likelihood = data->family->estimator && data->family->estimator->iterative;
     g_autofree char *conflict = conflict_of(data);
     if (conflict)
         return FAIL_NULL(error, ERROR_INPUT, "%s: %s", data->options->formula.place, conflict);

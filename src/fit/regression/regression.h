@@ -8,11 +8,10 @@
 typedef struct {
     const Estimator *estimator;
     Design *design;
-    /* 0 or 1, or one for each class after the first: P(class ≥ k) = logistic(intercept k + ...) */
+    /* 0 or 1, or one for each class after the first: P(class ≥ k) = link(intercept k + ...) */
     size_t n_intercepts;
     size_t count;      /* of estimates */
-    double *estimates; /* the intercepts, then one for each regressor, then log σ if the estimator
-                          has a law */
+    double *estimates; /* the intercepts, one for each regressor, and the estimator's extra ones */
     /* R, count × count and by columns, where R Rᵀ is the estimates' covariance; may be NULL. */
     double *root;
     /* If `root` allows for series: how many, and the root for independent rows, which is the one
@@ -21,10 +20,10 @@ typedef struct {
     double *independent_root;
 
     size_t n_rows;
-    double df;             /* of the residuals; infinite for classes */
-    double sigma;          /* of the residuals, on the scale of the sum; NaN for classes */
+    double df;             /* of the residuals; infinite for a likelihood */
+    double sigma;          /* of the residuals, on the scale of the sum; NaN if it has none */
     double log_likelihood; /* NaN for least squares */
-    Link link;             /* empty for classes */
+    Link link;
     /* If set, errors are even on the scale of this link, not of the sum, and `sigma` is on it. Both
      * links then rise. */
     Link scatter;
@@ -48,15 +47,20 @@ typedef void RowScores(const Regression *regression, const Problem *problem, con
                        double *sums, SeriesScores totals);
 
 struct Estimator {
-    bool iterative;      /* so that it gains from a start */
+    /* It climbs a likelihood. So it gains from a start, may find an estimate infinite, and counts a
+     * row as often as its weight. */
+    bool iterative;
+    bool takes_shapes;   /* shape/ has its loss */
+    size_t n_extra;      /* estimates that follow the slopes, such as log σ */
     const ErrorLaw *law; /* of an accelerated life model; else NULL */
-    /* Fills a Regression from regression_new. */
+    /* Fills a Regression from regression_new, with the Dataset's weights and offset.
+     * likelihood_maximise does the rest that a Problem asks for. */
     bool (*solve)(ModelMatrix *matrix, Regression *regression, GError **error);
-    /* Cook's distance of a row, from its case, outcome and weight. The Regression has a root. May
-     * be NULL. */
+    /* Cook's distance of a row, from its case, outcome and weight. The Regression has a root. If
+     * this is NULL, the row with the largest `scores` is left out to see. */
     double (*influence)(const Regression *regression, const double *values, double outcome,
                         double weight);
-    RowScores *scores; /* for standard errors that allow for series */
+    RowScores *scores; /* for standard errors that allow for series; NULL refuses them */
 };
 
 /* For tests and intervals of the estimates. */
@@ -124,5 +128,5 @@ double *regression_case_row(const Regression *regression, size_t intercept, cons
 /* The variance of the sum of the estimates, each times its number in `row`. NaN without a root. */
 double regression_variance(const Regression *regression, const double *row);
 
-/* Of a cumulative logit: the probability of each class, at a sum that has the first intercept. */
-void class_probabilities(const Regression *regression, double sum, double *probabilities);
+/* The probability of each class, at a sum that has the first intercept. */
+void cumulative_logit_chances(const Regression *regression, double sum, double *probabilities);
