@@ -29,4 +29,4 @@ foreach name : ['expression', 'formula', 'chart', 'table', 'workbook']
     link_args: get_option('fuzz') ? ['-fsanitize=fuzzer'] : [], dependencies: [core, blas])
 endforeach
 
-subdir('fit')
+subdir('extensions')

@@ -1,5 +1,5 @@
 /* A family of regression: all that differs between one and another. Each is in families/, and has a
- * line in the meson.build there. test/fit/ has two small ones to start from. */
+ * line in the meson.build there. test/extensions/ has two small ones to start from. */
 #pragma once
 
 #include "fit/metrics.h"
@@ -21,6 +21,7 @@ typedef struct {
     const char *note;           /* under its estimates; NULL to give any scatter of the residuals */
 } FamilyPart;
 
+/* Two parts are taken for a pair of models of four classes. */
 enum { MOST_PARTS = 2 };
 
 struct Family {

@@ -1,4 +1,4 @@
-"""A family is one file and one line: the two in test/fit go through every command, on simulated rows."""
+"""A family is one file and one line: the two in test/extensions go through every command, on simulated rows."""
 
 import json
 import math
@@ -33,7 +33,7 @@ ROWS = list(simulate())
 
 @pytest.fixture
 def nomo(nomo, build):
-    nomo.program = build / "test/fit/nomo"
+    nomo.program = build / "test/extensions/nomo"
     nomo.write("t.csv", table(",".join(ROWS[0]), (row.values() for row in ROWS)))
     return nomo
 
