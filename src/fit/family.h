@@ -30,9 +30,11 @@ struct Family {
     size_t n_parts;
     FamilyPart parts[MOST_PARTS];
 
-    /* The options that it takes. Any other is refused. */
+    /* The options that it takes. Any other is refused. It adds any bounds itself, as further
+     * results: see linear_regression.c. */
     bool takes_bound, takes_cuts, takes_event, takes_firth, takes_no_intercept;
-    bool censored; /* it needs Surv(y, status), and takes `times` */
+    bool censored;    /* it needs Surv(y, status), and takes `times` */
+    bool logarithmic; /* of a LIFE_FAMILY: it takes the logarithm of the outcome */
     /* Makes the Dataset's response, as by outcome.h. */
     bool (*read_outcome)(Dataset *data, GError **error);
 

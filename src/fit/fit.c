@@ -134,7 +134,8 @@ Fit *fit_again(const Fit *fit, Rows rows, guint32 seed, GError **error)
         again = fit_design(design_ref(less), rows, options->penalty, NULL, &alone, NULL, NULL);
     /* Classes separate when the rows that contradict the model are held out: the very rows that
      * must be tested. */
-    if (!again && fit->data->by_likelihood && options->penalty == PENALTY_NONE)
+    const Estimator *estimator = fit->data->family->estimator;
+    if (!again && estimator && estimator->iterative && options->penalty == PENALTY_NONE)
         again = fit_design(design_ref(less ? less : fit->design), rows,
                            family_remedy(fit->data->family, options), NULL, &alone, NULL, NULL);
     if (again)

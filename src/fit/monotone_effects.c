@@ -177,6 +177,7 @@ static bool climb(Regression *regression, Problem problem, double least)
             regression->estimates[j] = next->estimates[j];
         }
         cblas_dcopy((int)(next->count * next->count), next->root, 1, regression->root, 1);
+        regression->sigma = next->sigma;
         if (settled)
             return true;
         problem.start = regression->estimates;
@@ -200,6 +201,7 @@ bool regression_keep_effects(Regression *regression, const Problem *problem, Not
                     "the fit goes against the effect given for %s, and this model cannot be held "
                     "to it; check the effect, or change the term",
                     broken);
+    regression->held = true;
     notes_warn(notes,
                "the rows go against the effect given for %s, in part or all of the range, so the "
                "fit is held to it there, and its standard errors are rough; check the effect",

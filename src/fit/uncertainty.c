@@ -179,7 +179,8 @@ Worksheet *signed_link_intervals(const Fit *fit, size_t part, size_t intercept, 
               {"t", .number = fit->critical_value}));
 }
 
-Worksheet *link_intervals(const Fit *fit, size_t part, size_t intercept)
+Worksheet *link_intervals(const Fit *fit, size_t part, size_t result)
 {
-    return signed_link_intervals(fit, part, intercept, 1);
+    const bool has_intercept = result < MAX(fit->parts[part]->n_intercepts, 1);
+    return has_intercept ? signed_link_intervals(fit, part, result, 1) : NULL;
 }

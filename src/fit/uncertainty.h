@@ -21,6 +21,7 @@ void fit_score_coverage(const Fit *fit, Rows rows, Metrics *metrics);
 Worksheet *value_intervals(const Fit *fit);
 
 /* The same with no prediction interval: the ends of the sum, through a link that rises. Each result
- * has its own intercept. The second is for link(sign × sum). */
-Worksheet *link_intervals(const Fit *fit, size_t part, size_t intercept);
+ * has its own intercept; later ones, such as bounds, get NULL. The second is for link(sign × sum).
+ */
+Worksheet *link_intervals(const Fit *fit, size_t part, size_t result);
 Worksheet *signed_link_intervals(const Fit *fit, size_t part, size_t intercept, double sign);

@@ -143,8 +143,7 @@ static Attempt *select_among(Selection *selection, bool as_asked)
 }
 
 /* Gives the reason of the construction that was preferred or, if that could not be true, of the one
- * that nearly always can. `other` has a chart of another kind, or
- * is NULL. */
+ * that nearly always can. `other` has a chart of another kind, or is NULL. */
 static Attempt *refuse(const Selection *selection, const Attempt *other, GError **error)
 {
     const GError *failure = ((const Attempt *)selection->attempts->pdata[0])->failure;

@@ -16,9 +16,6 @@
 
 #include <stdint.h>
 
-/* In the equation of one of a pair of models: P(class = 3). */
-#define PAIR_CLASS "class"
-
 enum { MOST_PARTNERS = 2, MOST_EQUATIONS = 12 };
 
 /* What one scale adds to the sum. All the terms of a formula in one variable are one Term.
@@ -141,6 +138,7 @@ struct Model {
 
     /* Of a pair of models: both, A first. Each gives its higher class, then its lower. */
     const Model *pair[2];
+    const Expr *class_name; /* within its equation, P(class = 3); an input may be called so too */
 
     /* Of several equations: a Model of each by itself, in the author's order, with only the inputs
      * that it uses; else NULL. They own its variables, terms and formulas. */

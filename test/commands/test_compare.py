@@ -274,6 +274,21 @@ def test_a_chart_fitted_to_the_same_table_is_fitted_again_in_each_fold(nomo, row
     assert "code.xml" in nomo.fails(*source(), "--baseline", "code.xml", "--predictions", "code.xml")
 
 
+def test_a_censored_chart_of_the_same_table_is_refused(nomo, rows):
+    nomo.write("code.xml", fitted("t.csv", "Surv(y, b > 1) ~ a").replace("<model>", '<model family="normal">'))
+    assert "censored outcome" in nomo.fails(*source(), "--baseline", "code.xml")
+
+
+def test_the_label_of_a_median_tells_a_temperature_from_a_difference(nomo):
+    rows = [(i, 300 + 2 * i + i * 7 % 5, int(i % 6 > 0)) for i in range(40)]
+    nomo.write("kelvin.csv", "a,T (K),seen\n" + "".join(f"{a},{t},{seen}\n" for a, t, seen in rows))
+    nomo.write("celsius.csv", "a,y,seen\n" + "".join(f"{a},{t - 273.15:.2f},{seen}\n" for a, t, seen in rows))
+    result = '<result name="y" label="Failure temperature" unit="°C"/><model family="normal">'
+    nomo.write("code.xml", fitted("celsius.csv", "Surv(y, seen) ~ a").replace("<model>", result))
+    found = nomo.json("compare", "kelvin.csv", "--model", "T ~ a", "--learners", "linear", "--baseline", "code.xml")
+    assert max(model["metrics"]["rmse"] for model in found["models"]) < 3
+
+
 def test_a_chart_fitted_to_another_table_is_taken_as_it_is(nomo, rows):
     save(nomo, rows, "copy.csv")
     nomo.write("code.xml", fitted("copy.csv", "ok ~ a + kind"))

@@ -1,4 +1,4 @@
-"""A family is one file and one line: the two in test/extensions go through every command, on simulated rows."""
+"""A family is one file and one line: those in test/extensions go through every command, on simulated rows."""
 
 import json
 import math
@@ -181,3 +181,21 @@ def test_a_level_with_only_zeros_is_told_of_a_penalty_that_works(nomo, family, t
     said = nomo.fails("fit", *source(family, terms))
     assert "separation" in said and "--penalty ridge" in said and "fail" not in said
     nomo("fit", *source(family, terms), "--penalty", "ridge")
+
+
+def test_a_law_of_lives_needs_only_its_errors(nomo):
+    rng = random.Random(2)
+    lives = [(a, math.exp(1 + a + 0.3 * math.log(1 / rng.random() - 1))) for a in (i / 100 for i in range(200))]
+    rows = [(a, round(min(life, 12), 4), int(life < 12)) for a, life in lives]
+    nomo.write("lives.csv", table("a,t,failed", rows))
+    fit = nomo.json("fit", "lives.csv", "--model", "Surv(t, failed) ~ a", "--family", "loglogistic")
+
+    def likelihood(intercept, slope, scale):
+        odds = [(t, failed, math.exp((math.log(t) - intercept - slope * a) / scale)) for a, t, failed in rows]
+        return sum(failed * math.log(x / (1 + x) / scale / t) - math.log(1 + x) for t, failed, x in odds)
+
+    best = [*column(fit, "estimate"), fit["scale"]]
+    assert fit["log_likelihood"] == approx(likelihood(*best))
+    for i in range(3):
+        for step in -1e-4, 1e-4:
+            assert likelihood(*(x + step * (j == i) for j, x in enumerate(best))) < likelihood(*best)

@@ -125,3 +125,11 @@ def test_charts_that_are_drawn_in_one_call_each_keep_their_language(nomo):
     nomo("draw", *files, "--geometry", "{name}.json")
     for file in files:
         assert json.loads(file.with_suffix(".json").read_text(encoding="utf-8"))["charts"] == nomo.geometry(file)
+
+
+def test_the_classes_of_a_pair_are_in_the_sheets_language_whatever_the_inputs_are_called(nomo):
+    rows = "".join(f"{i % 10},{i % 7},{8 * (i % 10) + 3 * (i % 7) + i * 37 % 61 - 80}\n" for i in range(200))
+    nomo.write("t.csv", "class,b,T\n" + rows)
+    options = "--family", "pairs", "--cuts", "-25 -5 20", "--language", "de"
+    said = " ".join(map(words, nomo.geometry("t.csv", "--model", "T ~ class + b", *options)))
+    assert re.search(r"P\W*Klasse\W*= ?3", said) and "−25 bis −5" in said and " to " not in said

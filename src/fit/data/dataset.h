@@ -83,7 +83,7 @@ typedef struct {
     const double *status;  /* 1 for a failure, and 0 for a test that was stopped before it */
     const double *weights; /* positive */
     const double *offset;  /* a part of the sum that is not fitted */
-    bool by_likelihood;    /* it is fitted so, and a weight is then no precision but a count */
+    bool weights_count;    /* a weight is no precision, but a number of tests */
 
     /* Of a typed equation that is held against the rows: see tested_equation_function. */
     Function *equation;

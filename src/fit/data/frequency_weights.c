@@ -15,7 +15,7 @@ bool dataset_has_whole_weights(const Dataset *data)
 
 bool dataset_has_counts(const Dataset *data)
 {
-    return data->by_likelihood && dataset_has_whole_weights(data);
+    return data->weights_count && dataset_has_whole_weights(data);
 }
 
 double dataset_test_variance(const Dataset *data)

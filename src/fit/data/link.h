@@ -27,6 +27,11 @@ double power_undo(Power power, double outcome);
  * p. It has no `left`. */
 Link link_of_chance(const char *of_sum, const char *to_sum);
 
+static inline Link link_logit(void)
+{
+    return link_of_chance("logistic(" LINK_SUM ")", "logit(p)");
+}
+
 /* 1 if the outcome rises with the sum over `seen`, else −1. */
 double link_direction(const Link *link, Range seen);
 

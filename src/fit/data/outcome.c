@@ -1,6 +1,7 @@
 #include "fit/data/outcome.h"
 
 #include "base/names.h"
+#include "base/phrases.h"
 #include "numeric/sort.h"
 
 #include <math.h>
@@ -175,10 +176,14 @@ static bool classes_of_cuts(Dataset *data, GError **error)
     const DecimalMark mark = dataset_mark(data);
     start_classes(data, last + 1);
     data->classes[0] = g_strconcat("<", number_typeset(cuts[0], 15, mark).text, NULL);
-    for (size_t c = 1; c < last; c++)
-        data->classes[c] =
-            g_strconcat(number_typeset(cuts[c - 1], 15, mark).text, cuts[c - 1] < 0 ? " to " : "–",
-                        number_typeset(cuts[c], 15, mark).text, NULL);
+    for (size_t c = 1; c < last; c++) {
+        const Numeral min = number_typeset(cuts[c - 1], 15, mark),
+                      max = number_typeset(cuts[c], 15, mark);
+        /* Beside a minus, a dash would be misread. */
+        data->classes[c] = cuts[c - 1] < 0 ? phrase_text("result.class_range", "min", min.text,
+                                                         "max", max.text, NULL)
+                                           : g_strconcat(min.text, "–", max.text, NULL);
+    }
     data->classes[last] = g_strconcat("≥", number_typeset(cuts[last - 1], 15, mark).text, NULL);
     classify(data, cuts, last);
 

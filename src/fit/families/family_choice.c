@@ -137,7 +137,7 @@ Dataset *family_read_dataset(const Spec *spec, const char *const *others, const 
             table_title(data->table), data->outcome.variable.name);
     data->condition = expr_condition_in(data->formula->outcome);
     data->family = spec->equation.text ? &family_equation : choose(data);
-    data->by_likelihood = data->family->estimator && data->family->estimator->iterative;
+    data->weights_count = data->family->estimator && !data->family->estimator->has_dispersion;
     g_autofree char *conflict = conflict_of(data);
     if (conflict)
         return FAIL_NULL(error, ERROR_INPUT, "%s: %s", data->options->formula.place, conflict);

@@ -1,5 +1,5 @@
-/* A censored outcome, or its logarithm, as the sum plus an error of a known law: the lognormal,
- * Weibull and normal families. */
+#include "fit/families/life_regression.h"
+
 #include "fit/data/outcome.h"
 #include "fit/life_bounds.h"
 #include "fit/life_scatter.h"
@@ -12,19 +12,14 @@
 
 enum { SCALE_DIGITS = 4 };
 
-static bool read_normal(Dataset *data, GError **error)
+bool life_read_outcome(Dataset *data, GError **error)
 {
-    return outcome_read_censored(data, false, error);
-}
-
-static bool read_logarithm(Dataset *data, GError **error)
-{
-    if (outcome_is_transformed(data))
+    if (data->family->logarithmic && outcome_is_transformed(data))
         return EXPR_FAIL(error, data->formula->outcome,
                          "a %s model takes the logarithm itself, so write the column's name alone; "
                          "for a transform of your own, use --family normal",
                          data->family->name);
-    return outcome_read_censored(data, true, error);
+    return outcome_read_censored(data, data->family->logarithmic, error);
 }
 
 static const ErrorLaw *law_of(const Fit *fit)
@@ -32,7 +27,7 @@ static const ErrorLaw *law_of(const Fit *fit)
     return fit->parts[0]->estimator->law;
 }
 
-static bool solve(Fit *fit, Problem problem, const Fit *like, Notes *notes, GError **error)
+bool life_solve(Fit *fit, Problem problem, const Fit *like, Notes *notes, GError **error)
 {
     const Dataset *data = fit->data;
     /* A bound needs the covariance, in every fold too. */
@@ -49,8 +44,7 @@ static bool solve(Fit *fit, Problem problem, const Fit *like, Notes *notes, GErr
     if (fit->bounds && !like)
         fit->interval = life_scatter_bounds(fit->parts[0], problem.rows, ends);
     /* As in R, the likelihood is that of the outcome, not of its logarithm. */
-    for (size_t i = 0;
-         data->family->read_outcome == read_logarithm && !like && i < problem.rows.count; i++) {
+    for (size_t i = 0; data->family->logarithmic && !like && i < problem.rows.count; i++) {
         const size_t row = rows_at(problem.rows, i);
         fit->parts[0]->log_likelihood -=
             dataset_weight(data, row) * data->status[row] * data->response[row];
@@ -99,7 +93,7 @@ static double lasting_to_sum(const void *data, const double *chance)
                : NAN;
 }
 
-static void predict(const Fit *fit, const double *sums, double *predicted)
+void life_predict(const Fit *fit, const double *sums, double *predicted)
 {
     predicted[0] = sums[0];
     for (size_t k = 0; k < fit->data->n_times; k++) {
@@ -136,7 +130,7 @@ static Function *first_bound(const Fit *fit)
 
 /* A test that was stopped below its bound may yet have passed it, so the share above the bound is
  * Kaplan and Meier's. */
-static void score_fit(const Fit *fit, Rows rows, Metrics *metrics)
+void life_score_fit(const Fit *fit, Rows rows, Metrics *metrics)
 {
     const Dataset *data = fit->data;
     if (!data->options->bounds)
@@ -248,8 +242,8 @@ static size_t count_chances(const Dataset *data)
     return data->options->times ? data->n_times : 0;
 }
 
-static bool add_results(Model *model, const Fit *fit, size_t part G_GNUC_UNUSED,
-                        const double *predicted, GError **error)
+bool life_add_results(Model *model, const Fit *fit, size_t part G_GNUC_UNUSED,
+                      const double *predicted, GError **error)
 {
     const Dataset *data = fit->data;
     const Range fitted = fitted_scores(data, predicted);
@@ -276,7 +270,7 @@ static bool add_results(Model *model, const Fit *fit, size_t part G_GNUC_UNUSED,
     "s = sum(); v = variance(); c = (with_sigma() - v - doubt*sigma^2)/(2*sigma); off = " off "; " \
     "reach = t*sqrt(v + 2*off*c + off^2*doubt); "
 
-static Worksheet *intervals(const Fit *fit, size_t part G_GNUC_UNUSED, size_t result)
+Worksheet *life_intervals(const Fit *fit, size_t part G_GNUC_UNUSED, size_t result)
 {
     const Regression *regression = fit->parts[0];
     if (!regression->root || result > count_chances(fit->data))
@@ -307,15 +301,11 @@ static Worksheet *intervals(const Fit *fit, size_t part G_GNUC_UNUSED, size_t re
               {"shift", .number = median_shift(fit)}));
 }
 
-#define LIFE_FAMILY(word, reader, of_law)                                                          \
-    .name = (word), .n_parts = 1, .takes_bound = true, .censored = true, .read_outcome = (reader), \
-    .estimator = &(of_law), .solve = solve, .predict = predict, .score = metrics_of_censored,      \
-    .score_fit = score_fit, .add_results = add_results, .intervals = intervals
+static const Estimator normal_life = {LIFE_ESTIMATOR(normal_errors)};
+static const Estimator extreme_value_life = {LIFE_ESTIMATOR(extreme_value_errors)};
 
-const Family family_lognormal = {LIFE_FAMILY("lognormal", read_logarithm, normal_life),
+const Family family_lognormal = {LIFE_FAMILY("lognormal", normal_life), .logarithmic = true,
                                  .ratio = "Time ratio"};
-const Family family_weibull = {LIFE_FAMILY("weibull", read_logarithm, extreme_value_life),
+const Family family_weibull = {LIFE_FAMILY("weibull", extreme_value_life), .logarithmic = true,
                                .ratio = "Time ratio"};
-const Family family_normal = {
-    LIFE_FAMILY("normal", read_normal, normal_life),
-};
+const Family family_normal = {LIFE_FAMILY("normal", normal_life)};

@@ -9,12 +9,12 @@
 
 static bool read_event(Dataset *data, GError **error)
 {
-    return outcome_read_event(data, link_of_chance("logistic(S)", "logit(p)"), error);
+    return outcome_read_event(data, link_logit(), error);
 }
 
 static bool read_classes(Dataset *data, GError **error)
 {
-    return outcome_read_classes(data, link_of_chance("logistic(S)", "logit(p)"), error);
+    return outcome_read_classes(data, link_logit(), error);
 }
 
 static void predict(const Fit *fit, const double *sums, double *predicted)

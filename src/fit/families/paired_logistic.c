@@ -9,7 +9,7 @@ enum { N_PAIRS = 2, N_CLASSES = 4, ORDINAL = N_PAIRS /* its place among the regr
 
 static bool read_outcome(Dataset *data, GError **error)
 {
-    if (!outcome_read_classes(data, link_of_chance("logistic(S)", "logit(p)"), error))
+    if (!outcome_read_classes(data, link_logit(), error))
         return false;
     return data->n_classes == N_CLASSES ||
            FAIL(error, ERROR_INPUT,
@@ -113,7 +113,8 @@ static bool add_results(Model *model, const Fit *fit, size_t part, const double 
         model->results[side].variable.estimand =
             (Estimand){ESTIMAND_CLASS, class_label(data, c, NULL), number_exact((double)c + 1)};
     }
-    Expr *higher = expr_binary(EXPR_EQUAL, expr_name(PAIR_CLASS), expr_number((double)part + 3));
+    Expr *higher = expr_binary(EXPR_EQUAL, expr_name("class"), expr_number((double)part + 3));
+    model->class_name = higher->args[0];
     model_add_chance_equations(model, fit->parts[part], (Expr *[]){expr_call("P", higher)});
     return true;
 }

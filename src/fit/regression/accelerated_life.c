@@ -1,8 +1,7 @@
-/* response = sum + σ × error, where a test that was stopped says only that its response is greater.
- * The estimates are those of the sum, then log σ.
- *
- * The likelihood is climbed in the coefficients over σ, and 1/σ, because in those it is concave
+/* The likelihood is climbed in the coefficients over σ, and 1/σ, because in those it is concave
  * (Olsen's parameters for the Tobit model). The response is first standardised. */
+#include "fit/regression/accelerated_life.h"
+
 #include "fit/regression/likelihood.h"
 #include "numeric/arithmetic.h"
 
@@ -89,7 +88,7 @@ static double net_response(const Problem *problem, size_t row)
     return problem->response[row] - (offset ? offset[row] : 0);
 }
 
-static bool solve(ModelMatrix *matrix, Regression *regression, GError **error)
+bool accelerated_life_solve(ModelMatrix *matrix, Regression *regression, GError **error)
 {
     const Problem *problem = matrix->problem;
     const Dataset *data = problem->design->data;
@@ -115,8 +114,8 @@ static bool solve(ModelMatrix *matrix, Regression *regression, GError **error)
     return true;
 }
 
-static void scores(const Regression *regression, const Problem *problem,
-                   const void *unused G_GNUC_UNUSED, double *sums, SeriesScores totals)
+void accelerated_life_scores(const Regression *regression, const Problem *problem,
+                             const void *unused G_GNUC_UNUSED, double *sums, SeriesScores totals)
 {
     const Dataset *data = problem->design->data;
     for (size_t i = 0; i < problem->rows.count; i++) {
@@ -130,7 +129,3 @@ static void scores(const Regression *regression, const Problem *problem,
                           -weight * (z * score + data->status[row]));
     }
 }
-
-#define LIFE .iterative = true, .n_extra = 1, .solve = solve, .scores = scores
-const Estimator normal_life = {LIFE, .law = &normal_errors};
-const Estimator extreme_value_life = {LIFE, .law = &extreme_value_errors};

@@ -159,5 +159,8 @@ static void row_scores(const Regression *regression, const Problem *problem,
     }
 }
 
-const Estimator least_squares = {
-    .takes_shapes = true, .solve = solve, .influence = influence, .scores = row_scores};
+const Estimator least_squares = {.has_dispersion = true,
+                                 .takes_shapes = true,
+                                 .solve = solve,
+                                 .influence = influence,
+                                 .scores = row_scores};

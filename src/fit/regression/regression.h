@@ -19,6 +19,7 @@ typedef struct {
     size_t n_series;
     double *independent_root;
 
+    bool held; /* to the effects that were given, so it is no free maximum */
     size_t n_rows;
     double df;             /* of the residuals; infinite for a likelihood */
     double sigma;          /* of the residuals, on the scale of the sum; NaN if it has none */
@@ -47,9 +48,11 @@ typedef void RowScores(const Regression *regression, const Problem *problem, con
                        double *sums, SeriesScores totals);
 
 struct Estimator {
-    /* It climbs a likelihood. So it gains from a start, may find an estimate infinite, and counts a
-     * row as often as its weight. */
+    /* It climbs a likelihood. So it gains from a start, and may find an estimate infinite. */
     bool iterative;
+    /* The scatter is estimated apart, so a weight is a precision and does not count its row.
+     * `solve` then sets `sigma` and `df`, and allows for them in `root`. */
+    bool has_dispersion;
     bool takes_shapes;   /* shape/ has its loss */
     size_t n_extra;      /* estimates that follow the slopes, such as log σ */
     const ErrorLaw *law; /* of an accelerated life model; else NULL */
@@ -79,8 +82,8 @@ static inline Regression regression_by_rows(const Regression *regression)
 
 /* A logistic regression is the cumulative logit of two classes. */
 extern const Estimator least_squares, cumulative_logit;
-/* These take each row's status from the Dataset. */
-extern const Estimator cox_likelihood, normal_life, extreme_value_life;
+/* It takes each row's status from the Dataset. */
+extern const Estimator cox_likelihood;
 
 /* Its link is the Dataset's. A constant or collinear regressor, separated classes and too few rows
  * are each an ERROR_FIT. */

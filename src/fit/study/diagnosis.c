@@ -22,7 +22,7 @@ static size_t count_tests(const Fit *fit, size_t part, size_t *n_events)
     double count = 0, events = 0;
     for (size_t row = 0; row < data->n_rows; row++) {
         const double own = fit_outcome(fit, part, row);
-        const double weight = data->by_likelihood ? dataset_weight(data, row) : 1;
+        const double weight = data->weights_count ? dataset_weight(data, row) : 1;
         if (!isnan(own))
             count += weight, events += weight * own;
     }

@@ -248,7 +248,8 @@ void fit_name_dominant_rows(const Fit *fit, const GPtrArray *models, const Work 
             continue;
         if (by_rows.estimator->influence)
             check_influence(fit, &by_rows, part, rows, notes);
-        else if (by_rows.estimator->scores && data->n_rows * regression->count <= MOST_SCORES)
+        else if (by_rows.estimator->scores && !by_rows.held &&
+                 data->n_rows * regression->count <= MOST_SCORES)
             check_by_refitting(&by_rows, unpenalised, notes);
     }
 }

@@ -6,6 +6,7 @@
 #include "fit/model/fitted_model.h"
 #include "fit/study/diagnosis.h"
 #include "fit/study/influence.h"
+#include "model/bound_results.h"
 
 #include <math.h>
 
@@ -43,6 +44,9 @@ static bool add_models(Study *study, const Work *work, Notes *notes, GError **er
         if (!model)
             return false;
         g_ptr_array_add(study->models, model);
+        if (study->data->options->bounds && model_count_bounds(model) == 0)
+            return FAIL(error, ERROR_INPUT, "the %s family gave no bound; leave it out",
+                        family->name);
         fit_add_intervals(study->fit, part, model->n_results);
     }
     if (family->join)

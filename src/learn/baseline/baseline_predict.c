@@ -87,7 +87,8 @@ static bool find_conversion(Conversion *conversion, const Baseline *baseline, co
                             const char *unit, bool to_own, Notes *notes, GError **error)
 {
     const char *from = to_own ? unit : own->unit, *to = to_own ? own->unit : unit;
-    const bool found = conversion_find(conversion, from, to, own->name, own->label, error);
+    const bool found =
+        conversion_find(conversion, from, to, own->name, variable_subject(own), error);
     if (found && conversion->match == UNITS_UNKNOWN)
         error_set(error, ERROR_INPUT, "one of them is unknown; give both the same unit%s",
                   to_own ? ", or give the input as arithmetic after a semicolon" : "");
@@ -231,6 +232,11 @@ static bool is_same_outcome(Conversion conversion, double own, double other)
 static bool match_rows(Baseline *baseline, const Dataset *data, Notes *notes, GError **error)
 {
     const Dataset *own = baseline->study->data;
+    if (own->status)
+        return FAIL(error, ERROR_INPUT,
+                    "%s: it is fitted to a censored outcome, but the comparison would take each "
+                    "stopped test for a failure; validate it with 'nomo fit --folds 10'",
+                    baseline->place);
     size_t *rows = g_new(size_t, data->n_rows);
     baseline->refit = (Refit){.fit = baseline->study->fit, .rows = rows};
     Conversion *conversion = &baseline->refit.conversion;

@@ -48,10 +48,11 @@ static const Variable *find_variable(const Model *model, const char *name)
 
 static Phrase set_name(MathsSetting setting, const Expr *expr)
 {
-    const bool is_class =
-        setting.model && setting.model->pair[0] && g_str_equal(expr->name, PAIR_CLASS);
-    g_autofree char *word = is_class ? phrase_text("result.class_name", NULL) : NULL;
-    const Variable unlisted = {.name = word ? word : expr->name};
+    if (setting.model && expr == setting.model->class_name) {
+        g_autofree char *word = phrase_text("result.class_name", NULL);
+        return phrase_name(setting, &(Variable){.name = word});
+    }
+    const Variable unlisted = {.name = expr->name};
     const Variable *known = find_variable(setting.model, expr->name);
     for (size_t i = 0; setting.model && i < setting.model->n_results; i++)
         if (known == &setting.model->results[i].variable &&
