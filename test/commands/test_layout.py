@@ -107,6 +107,7 @@ def test_a_scale_stands_at_its_place(nomo, model, places):
     margin = min(chart["page"]) / 26
     for name, place in places.items():
         assert (middle_x(scale_named(chart, name)) - margin) / (chart["page"][0] - 2 * margin) == pytest.approx(place, abs=0.006)
+    assert all(margin < x < chart["page"][0] - margin for scale in chart["scales"] for x, _ in scale["path"])
     assert_true(chart, model)
 
 

@@ -143,6 +143,18 @@ static Curves placed_curves(const CurvedFit *fit, Box box)
     return curves;
 }
 
+Range curved_width(const CurvedFit *fit, Box box)
+{
+    const Curves curves = placed_curves(fit, box);
+    Range xs = RANGE_EMPTY;
+    for (size_t scale = 0; scale < CURVED_SCALES; scale++) {
+        const Polyline polyline = polyline_of(fit, &curves, scale);
+        for (size_t i = 0; i < polyline.count; i++)
+            xs = range_including(xs, polyline.points[i].x);
+    }
+    return xs;
+}
+
 CurvedAccuracy curved_accuracy(const CurvedFit *fit, Box box)
 {
     const Curves curves = placed_curves(fit, box);

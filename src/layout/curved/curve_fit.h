@@ -32,6 +32,9 @@ typedef struct {
     double gains[CURVED_SCALES]; /* the most that a reading moves as a mark slides by 1 */
 } CurvedAccuracy;
 
+/* From the leftmost point of the scales to the rightmost. Only pinned ones can pass the box. */
+Range curved_width(const CurvedFit *fit, Box box);
+
 CurvedAccuracy curved_accuracy(const CurvedFit *fit, Box box);
 
 /* The chart reads well, and is true to within its reading error. */

@@ -15,6 +15,7 @@
 /* The most that the scales' box is stretched either way, as its width over its height. */
 #define MOST_ASPECT 1.5
 #define LEAST_ASPECT 0.4
+enum { MOST_FITS = 4 };
 
 static double allowed_body(const void *model, const double *values)
 {
@@ -107,6 +108,35 @@ static CurvedFit *fit_new(const Model *model, CurvePins pins, double size_mm)
     return curved_fit(&relation, size_mm);
 }
 
+/* A fit with pinned places cannot be squeezed into its box afterwards, and may overhang it. If it
+ * passes the chart's area, it is made again, in a box that is narrower by the overhang. */
+static bool fit_within(const Chart *chart, Box *box, void **fit, GError **error)
+{
+    const Model *model = chart->request.model;
+    const Box room = *box;
+    const double size_mm = fmax(round(chart_planned_mm(chart, box_height(room))), box_width(room));
+    for (int fits = 0; fits < MOST_FITS; fits++) {
+        if (fmin(box_width(*box), box_height(*box)) < LEAST_SIDE_MM)
+            return FAIL(error, ERROR_NO_ROOM, "there is no room for the three scales");
+        const CurvePins pins = pins_within(chart, *box);
+        if (*fit && (curve_pins_placed(&pins) || !curved_fit_serves(*fit, size_mm)))
+            g_clear_pointer(fit, curved_fit_free);
+        if (!*fit && !(*fit = fit_new(model, pins, size_mm)))
+            return FAIL(
+                error, ERROR_INPUT,
+                "the inputs give almost no values of '%s' within its range; widen that range",
+                model_variable(model, CURVED_RESULT)->name);
+        const Range xs = curved_width(*fit, *box);
+        if (xs.min >= chart->area.left && xs.max <= chart->area.right)
+            return true;
+        box->left += fmax(room.left - xs.min, 0);
+        box->right -= fmax(xs.max - room.right, 0);
+    }
+    return FAIL(error, ERROR_UNTRUE,
+                "with the places that are given, its scales pass the page's margin; move them, or "
+                "fix fewer");
+}
+
 static bool place(Chart *chart, void **fit, GError **error)
 {
     const Model *model = chart->request.model;
@@ -116,17 +146,9 @@ static bool place(Chart *chart, void **fit, GError **error)
                         "'%s' has %zu levels, and a curved chart takes at most %d; merge some, or "
                         "split them between charts",
                         input->name, input->n_levels, CURVED_MOST_LEVELS);
-    const Box box = scales_box(chart);
-    if (fmin(box_width(box), box_height(box)) < LEAST_SIDE_MM)
-        return FAIL(error, ERROR_NO_ROOM, "there is no room for the three scales");
-    const double size_mm = fmax(round(chart_planned_mm(chart, box_height(box))), box_width(box));
-    const CurvePins pins = pins_within(chart, box);
-    if (*fit && (curve_pins_placed(&pins) || !curved_fit_serves(*fit, size_mm)))
-        g_clear_pointer(fit, curved_fit_free);
-    if (!*fit && !(*fit = fit_new(model, pins, size_mm)))
-        return FAIL(error, ERROR_INPUT,
-                    "the inputs give almost no values of '%s' within its range; widen that range",
-                    model_variable(model, CURVED_RESULT)->name);
+    Box box = scales_box(chart);
+    if (!fit_within(chart, &box, fit, error))
+        return false;
     const CurvedAccuracy accuracy = curved_accuracy(*fit, box);
     if (!curved_accuracy_suffices(accuracy))
         return refuse(model, accuracy, error);
