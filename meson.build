@@ -51,7 +51,7 @@ own_blas = [
 ]
 has_own_blas = own_blas[0].found() and own_blas[1].found() and cc.has_function('LAPACKE_dgesv',
   dependencies: own_blas + [cc.find_library('m'), dependency('threads')])
-# See cli/memory.c.
+# See cli/out_of_memory.c.
 if has_own_blas and cc.has_link_argument('-Wl,--wrap=mmap')
   own_blas += declare_dependency(compile_args: '-DWRAPS_MMAP', link_args: '-Wl,--wrap=mmap')
 endif

@@ -1,12 +1,12 @@
 sources += files(
   'arrays.c',
   'error.c',
+  'installed_files.c',
   'names.c',
   'notes.c',
   'number.c',
   'parallel_work.c',
-  'phrases.c',
-  'resource.c',
+  'translated_phrases.c',
   'unit_spelling.c',
   'units.c',
 )

@@ -1,13 +1,13 @@
 #include "cli/charts.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/text/case_values.h"
 #include "layout/layout.h"
 #include "layout/matching_sheets.h"
+#include "layout/paint_sheet.h"
 #include "layout/sheet_per_value_advice.h"
-#include "layout/worked_sheet.h"
 #include "model/equation/equation_per_sheet.h"
-#include "render/image_file.h"
+#include "render/image_read.h"
 
 enum { MOST_SCHEDULED = 5000 };
 

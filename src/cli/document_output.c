@@ -3,7 +3,7 @@
 #include "base/names.h"
 #include "cli/output.h"
 #include "cli/run_command.h"
-#include "page/latex.h"
+#include "page/unicode_to_latex.h"
 
 #include <string.h>
 

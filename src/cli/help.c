@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "base/resource.h"
+#include "base/installed_files.h"
 #include "cli/options.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/load_models.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/text/fit_sentences.h"
 #include "cli/arguments.h"
 #include "cli/document_output.h"

@@ -1,10 +1,10 @@
 /* Finds the command and runs it. The locale is never set, so numbers do not follow it, and all text
  * is UTF-8. */
 #include "base/names.h"
-#include "cli/batch.h"
+#include "cli/each_source_and_watch.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
-#include "cli/memory.h"
+#include "cli/out_of_memory.h"
 #include "cli/run_command.h"
 #include "config.h"
 

@@ -1,7 +1,7 @@
 #include "cli/run_command.h"
 
-#include "base/phrases.h"
-#include "base/resource.h"
+#include "base/installed_files.h"
+#include "base/translated_phrases.h"
 #include "cli/file_identity.h"
 #include "page/paper.h"
 #include "render/provenance.h"

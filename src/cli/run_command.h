@@ -1,4 +1,4 @@
-/* The life of a Call, for batch.c and output.c. Commands need only command.h. */
+/* The life of a Call, for each_source_and_watch.c and output.c. Commands need only command.h. */
 #pragma once
 
 #include "cli/arguments.h"

@@ -10,7 +10,7 @@ struct Fit {
     /* One for each of the family's parts, then any that it keeps for itself. */
     Regression **parts;
     size_t n_regressions;
-    Bounds *bounds;   /* if they were asked for; of a censored outcome, see life_scatter.h */
+    Bounds *bounds; /* if they were asked for; of a censored outcome, see life_bounds_fallback.h */
     Bounds *interval; /* the ends of the prediction interval, if it is to follow uneven bounds */
     /* For those: how much more the fit varies than on independent rows, and how many rows count as
      * one. */

@@ -1,6 +1,6 @@
 #include "fit/metrics.h"
 
-#include "fit/regression/logit_terms.h"
+#include "fit/regression/logit_derivatives.h"
 #include "numeric/arithmetic.h"
 #include "numeric/newton.h"
 #include "numeric/sort.h"

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "fit/data/dataset.h"
-#include "numeric/censored.h"
+#include "numeric/survival_statistics.h"
 
 typedef enum {
     METRIC_R2,

@@ -1,7 +1,7 @@
 /* What the operators and the functions of an expression compute. */
 #pragma once
 
-#include "formula/expr_ops.h"
+#include "formula/expr_bytecode.h"
 
 typedef struct {
     const char *name;

@@ -5,7 +5,7 @@
  * own breaks, which have been found before. So probes at those show all its turns, and between
  * turns it passes each value once, however narrow the window that this makes. */
 #include "base/number.h"
-#include "formula/expr_ops.h"
+#include "formula/expr_bytecode.h"
 #include "numeric/sort.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Interval arithmetic. Every function is monotone between the values at which it changes course, so
  * its values at those and at the ends of an interval hold its least and greatest. */
-#include "formula/expr_ops.h"
+#include "formula/expr_bytecode.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Text to a tree, by precedence climbing. */
 #include "base/number.h"
-#include "formula/expr_syntax.h"
+#include "formula/expr_precedence_and_text.h"
 
 #include <math.h>
 #include <string.h>

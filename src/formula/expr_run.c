@@ -1,5 +1,5 @@
 /* Running the code of a Program. */
-#include "formula/expr_ops.h"
+#include "formula/expr_bytecode.h"
 
 double program_run(const Program *program, const double *values)
 {

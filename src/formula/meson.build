@@ -4,10 +4,10 @@ sources += files(
   'expr_bind.c',
   'expr_breaks.c',
   'expr_intervals.c',
+  'expr_javascript.c',
   'expr_parse.c',
+  'expr_precedence_and_text.c',
   'expr_run.c',
-  'expr_script.c',
-  'expr_syntax.c',
   'internal_formulas.c',
   'terms.c',
 )

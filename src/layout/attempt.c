@@ -1,10 +1,10 @@
 #include "layout/attempt.h"
 
 #include "chart/labels/bound_scales.h"
-#include "chart/output/finish.h"
+#include "chart/output/finish_and_paint.h"
 #include "chart/text/caption.h"
 #include "layout/common/scale_constraints.h"
-#include "layout/worked_sheet.h"
+#include "layout/paint_sheet.h"
 #include "model/bound_results.h"
 
 #define LEAST_FRAME_MM 20.0

@@ -14,8 +14,8 @@ sources += files(
   'layout.c',
   'matching_sheets.c',
   'page_choice.c',
+  'paint_sheet.c',
   'sheet_per_value_advice.c',
-  'worked_sheet.c',
 )
 subdir('common')
 

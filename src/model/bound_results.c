@@ -1,6 +1,6 @@
 #include "model/bound_results.h"
 
-#include "model/model_finish.h"
+#include "model/model_apply_spec.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "model/points.h"
 
-#include "model/result_sums.h"
+#include "model/sum_ranges.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
-/* The part of model_finish.h that settles the ranges of inputs and results. */
-#include "model/model_finish.h"
+/* The part of model_apply_spec.h that settles the ranges of inputs and results. */
+#include "model/model_apply_spec.h"
 #include "numeric/roots.h"
 
 #include <math.h>

@@ -1,5 +1,4 @@
 sources += files(
-  'censored.c',
   'derived_functions.c',
   'distribution.c',
   'function.c',
@@ -10,4 +9,5 @@ sources += files(
   'roots.c',
   'scale_mapping.c',
   'sort.c',
+  'survival_statistics.c',
 )

@@ -1,8 +1,8 @@
 #include "page/escape.h"
 
-#include "page/latex.h"
 #include "page/markup.h"
 #include "page/styled.h"
+#include "page/unicode_to_latex.h"
 
 #include <string.h>
 

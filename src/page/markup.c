@@ -1,7 +1,7 @@
 #include "page/markup.h"
 
 #include "base/names.h"
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "formula/expr.h"
 #include "page/model_words.h"
 #include "page/styled.h"

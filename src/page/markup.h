@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/model.h"
-#include "model/symbol.h"
+#include "model/symbol_brackets.h"
 
 /* Italic letters with upright digits, real scripts and primes: f'_c, e_{x,max}, x^2, mu. */
 char *markup_symbol(const char *symbol);

@@ -1,6 +1,5 @@
 sources += files(
   'escape.c',
-  'latex.c',
   'markup.c',
   'model_words.c',
   'page.c',
@@ -8,6 +7,7 @@ sources += files(
   'styled.c',
   'text.c',
   'theme.c',
+  'unicode_to_latex.c',
   'document/document.c',
   'document/document_pages.c',
   'document/document_text.c',
@@ -15,7 +15,7 @@ sources += files(
   'document/tabular.c',
   'document/tabular_page.c',
   'document/tabular_text.c',
+  'maths/brackets_and_signs.c',
   'maths/maths_boxes.c',
-  'maths/notation.c',
   'maths/typeset_formula.c',
 )

@@ -1,6 +1,6 @@
 #include "page/model_words.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 
 char *variable_label(const Variable *variable)
 {

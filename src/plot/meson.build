@@ -9,7 +9,7 @@ sources += files(
   'panels.c',
   'plot.c',
   'plot_parts.c',
-  'probability_curves.c',
   'probability_figures.c',
+  'roc_and_calibration.c',
   'standard_figures.c',
 )

@@ -3,7 +3,7 @@
  * Strings are plain text unless they are called `markup`. Titles may be NULL. */
 #pragma once
 
-#include "plot/probability_curves.h"
+#include "plot/roc_and_calibration.h"
 
 /* Regression. `markup` names the outcome, as markup_title does. */
 

@@ -1,8 +1,8 @@
 #include "render/fonts.h"
 
+#include "base/installed_files.h"
 #include "base/names.h"
-#include "base/phrases.h"
-#include "base/resource.h"
+#include "base/translated_phrases.h"
 
 #include <pango/pangocairo.h>
 #include <pango/pangofc-fontmap.h>

@@ -1,6 +1,6 @@
 sources += files(
   'fonts.c',
-  'image_file.c',
+  'image_read.c',
   'paint.c',
   'pdf.c',
   'provenance.c',

@@ -1,7 +1,7 @@
 #include "render/paint.h"
 
 #include "render/fonts.h"
-#include "render/image_file.h"
+#include "render/image_read.h"
 
 bool paint_check(cairo_status_t status, GError **error)
 {

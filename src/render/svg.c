@@ -3,7 +3,7 @@
 #include "page/markup.h"
 #include "render/fonts.h"
 #include "render/formats.h"
-#include "render/image_file.h"
+#include "render/image_read.h"
 #include "render/paint.h"
 #include "render/provenance.h"
 #include "render/render.h"

@@ -1,12 +1,12 @@
 /* The companion tables as people read them. */
 #include "report/companion_tables.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/text/case_values.h"
 #include "page/markup.h"
 #include "page/maths/typeset_formula.h"
 #include "page/model_words.h"
-#include "report/companion_numbers.h"
+#include "report/companion_table_numbers.h"
 #include "report/value_tables.h"
 
 /* Beyond these, a result is shorter with a power of ten. */

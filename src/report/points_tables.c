@@ -5,8 +5,8 @@
 #include "report/points_tables.h"
 
 #include "base/number.h"
-#include "model/result_sums.h"
 #include "model/sample_cases.h"
+#include "model/sum_ranges.h"
 #include "report/table_steps.h"
 
 #include <math.h>

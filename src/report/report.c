@@ -1,14 +1,14 @@
 #include "report/report.h"
 
-#include "base/phrases.h"
-#include "chart/text/caption_blocks.h"
+#include "base/translated_phrases.h"
+#include "chart/text/caption_tables_and_images.h"
 #include "chart/text/fit_sentences.h"
 #include "model/bound_results.h"
 #include "page/markup.h"
 #include "report/companion_tables.h"
-#include "report/evidence_plots.h"
 #include "report/example.h"
 #include "report/fit_summary.h"
+#include "report/model_quality_plots.h"
 
 enum { RANGE_DIGITS = 12, MOST_LEVELS_NAMED = 8 };
 

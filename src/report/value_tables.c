@@ -1,6 +1,6 @@
 #include "report/value_tables.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "page/markup.h"
 
 enum { VALUE_DIGITS = 12, MOST_DECIMALS = 6, MOST_ZEROS = 3 };

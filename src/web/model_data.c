@@ -1,7 +1,7 @@
 #include "fit/model/fitted_model.h"
 #include "page/markup.h"
 #include "page/model_words.h"
-#include "web/web_page_inputs.h"
+#include "web/web_page_private.h"
 
 /* Takes `markup`. */
 static json_t *json_plain(char *markup)

@@ -1,7 +1,7 @@
 #include "chart/text/sentences.h"
 #include "model/equation/equation_per_sheet.h"
 #include "model/points.h"
-#include "web/web_page_inputs.h"
+#include "web/web_page_private.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 #include "web/web_page.h"
 
+#include "base/installed_files.h"
 #include "base/names.h"
-#include "base/phrases.h"
-#include "base/resource.h"
+#include "base/translated_phrases.h"
 #include "page/markup.h"
 #include "render/provenance.h"
 #include "render/render.h"

@@ -1,8 +1,8 @@
 /* A count, whose mean is the exponential of the sum. Only test_new_family.py's program has it. */
 #include "fit/data/outcome.h"
 #include "fit/model/fitted_model.h"
+#include "fit/prediction_intervals.h"
 #include "fit/regression/likelihood.h"
-#include "fit/uncertainty.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * program has it. Its estimator supplies the least that one can. */
 #include "fit/data/outcome.h"
 #include "fit/model/fitted_model.h"
+#include "fit/prediction_intervals.h"
 #include "fit/regression/likelihood.h"
-#include "fit/uncertainty.h"
 
 typedef struct {
     const ModelMatrix *matrix;

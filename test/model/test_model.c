@@ -1,6 +1,6 @@
 #include "model/cases/input_solver.h"
 #include "model/equation/equation.h"
-#include "model/model_finish.h"
+#include "model/model_apply_spec.h"
 #include "model/sample_cases.h"
 #include "spec/spec_read.h"
 

@@ -1,5 +1,5 @@
 #include "plot/histogram_bins.h"
-#include "plot/probability_curves.h"
+#include "plot/roc_and_calibration.h"
 
 enum { ROWS = 300 };
 

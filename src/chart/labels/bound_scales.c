@@ -1,6 +1,6 @@
 #include "chart/labels/bound_scales.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/tick_labels.h"
 #include "formula/internal_formulas.h"

@@ -1,6 +1,6 @@
 #include "chart/labels/curve_labels.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/curve_family.h"
 #include "chart/labels/scale_titles.h"
 #include "chart/labels/tick_labels.h"

@@ -1,6 +1,6 @@
 #include "chart/labels/end_notes.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/labels/tick_labels.h"
 #include "chart/text/case_values.h"
 #include "page/markup.h"

@@ -1,6 +1,6 @@
 #include "chart/labels/scale_titles.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/labels/end_notes.h"
 #include "chart/labels/side_headings.h"
 #include "page/markup.h"

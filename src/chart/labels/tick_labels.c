@@ -1,6 +1,6 @@
 #include "chart/labels/tick_labels.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "page/markup.h"
 
 #define LEVEL_WRAP_MM 26.0

@@ -1,7 +1,7 @@
 /* Finds places for the values and the step numbers of isopleths. */
 #include "chart/output/isopleth.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/labels/scale_titles.h"
 #include "chart/text/case_values.h"
 #include "page/markup.h"

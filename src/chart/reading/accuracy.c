@@ -3,9 +3,9 @@
 #include "chart/reading/accuracy.h"
 
 #include "chart/reading/other_results_accuracy.h"
-#include "chart/reading/probes.h"
-#include "chart/reading/reading_record.h"
 #include "chart/reading/typical_cases.h"
+#include "chart/reading/worst_case_candidates.h"
+#include "chart/reading/worst_readings.h"
 #include "model/sample_cases.h"
 #include "numeric/arithmetic.h"
 #include "numeric/bisection.h"

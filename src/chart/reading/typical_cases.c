@@ -1,6 +1,6 @@
 #include "chart/reading/typical_cases.h"
 
-#include "model/result_sums.h"
+#include "model/sum_ranges.h"
 #include "numeric/rng.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
 /* How far a chart's readings may be out. */
 #include "chart/text/sentences.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/reading/reader.h"
 #include "chart/reading/typical_cases.h"
 #include "chart/text/fit_sentences.h"
-#include "model/result_sums.h"
+#include "model/sum_ranges.h"
 #include "page/markup.h"
 
 /* A miss is printed if it is more than a pencil line. */

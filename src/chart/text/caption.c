@@ -1,8 +1,8 @@
 #include "chart/text/caption.h"
 
 #include "base/arrays.h"
-#include "base/phrases.h"
-#include "chart/text/caption_blocks.h"
+#include "base/translated_phrases.h"
+#include "chart/text/caption_tables_and_images.h"
 #include "chart/text/case_values.h"
 #include "chart/text/sentences.h"
 #include "page/markup.h"

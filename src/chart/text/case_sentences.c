@@ -1,7 +1,7 @@
 /* A worked case, in words. */
 #include "chart/text/sentences.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/text/case_values.h"
 #include "model/bound_results.h"
 #include "model/cases/printed_digits.h"

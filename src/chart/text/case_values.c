@@ -1,6 +1,6 @@
 #include "chart/text/case_values.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/ticks/tick_value.h"
 #include "model/cases/printed_digits.h"
 #include "page/markup.h"

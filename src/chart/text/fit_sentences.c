@@ -1,6 +1,6 @@
 #include "chart/text/fit_sentences.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "model/bound_results.h"
 
 #include <math.h>

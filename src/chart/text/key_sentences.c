@@ -1,7 +1,7 @@
 /* How to read a chart. */
 #include "chart/text/sentences.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/text/case_values.h"
 #include "page/markup.h"
 

@@ -1,6 +1,6 @@
 #include "chart/text/standard_reading_styles.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/reading/reader.h"
 #include "page/markup.h"
 

@@ -1,4 +1,4 @@
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/text/fit_sentences.h"
 #include "cli/document_output.h"
 #include "cli/load_models.h"

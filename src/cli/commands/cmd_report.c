@@ -1,11 +1,11 @@
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/chart.h"
 #include "cli/charts.h"
 #include "cli/commands/cmd_compare.h"
 #include "cli/document_output.h"
 #include "cli/output.h"
-#include "report/evidence_plots.h"
 #include "report/example.h"
+#include "report/model_quality_plots.h"
 #include "report/report.h"
 
 enum { USUAL_FOLDS = 10, COLUMN_MM = 84, NARROWEST_MM = 60, WIDEST_MM = 1000 };

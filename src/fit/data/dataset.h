@@ -35,8 +35,8 @@ typedef struct {
     const char *unit;     /* the author's, or else the column's; may be NULL */
 } Feature;
 
-/* Rows that belong together: those that share a value of the group column, or else as series.h
- * finds them. */
+/* Rows that belong together: those that share a value of the group column, or else as
+ * row_clusters.h finds them. */
 typedef struct {
     unsigned *of_row; /* from 0, for each of `n_rows`; NULL if the rows are independent */
     size_t count;

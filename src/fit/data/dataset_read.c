@@ -1,10 +1,10 @@
 #include "fit/data/dataset_read.h"
 
 #include "base/arrays.h"
-#include "fit/data/censoring_signs.h"
-#include "fit/data/dataset_build.h"
+#include "fit/data/censoring_warnings.h"
+#include "fit/data/dataset_read_private.h"
 #include "fit/data/equation_columns.h"
-#include "fit/data/series.h"
+#include "fit/data/row_clusters.h"
 
 #include <math.h>
 

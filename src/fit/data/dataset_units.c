@@ -1,5 +1,5 @@
 /* Bringing the tables of a fit into the chart's units, before anything is taken from them. */
-#include "fit/data/dataset_build.h"
+#include "fit/data/dataset_read_private.h"
 
 /* The <input> or <result> that a column stands for, or NULL. */
 static const SpecVariable *stated_for(const Dataset *data, const char *name)

@@ -1,7 +1,7 @@
 /* The order of the tests: each column alone, then against the outcome, then against the others. */
 #include "fit/data/dot_columns.h"
 
-#include "fit/data/censoring_signs.h"
+#include "fit/data/censoring_warnings.h"
 #include "fit/data/predictor_screening.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Which columns a formula means. */
-#include "fit/data/dataset_build.h"
+#include "fit/data/dataset_read_private.h"
 
 #include "base/names.h"
 #include "fit/data/dot_columns.h"

@@ -1,7 +1,7 @@
 #include "fit/data/outcome.h"
 
 #include "base/names.h"
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "numeric/sort.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* What a row's response has besides its value: a status, a weight and an offset. */
-#include "fit/data/dataset_build.h"
+#include "fit/data/dataset_read_private.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 #include "fit/equation/parameters.h"
-#include "fit/design/covariance.h"
+#include "fit/design/matrix_statistics.h"
 #include "fit/regression/series_errors.h"
 
 #include <cblas.h>

@@ -2,7 +2,7 @@
 
 #include "fit/data/equation_columns.h"
 #include "model/equation/equation.h"
-#include "model/model_finish.h"
+#include "model/model_apply_spec.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* A censored outcome by proportional hazards. The sum is the logarithm of the hazard, so a greater
  * one is a shorter life. */
 #include "fit/data/outcome.h"
-#include "fit/design/distance.h"
+#include "fit/design/mahalanobis.h"
 #include "fit/model/fitted_model.h"
 #include "fit/model/median_steps.h"
-#include "model/result_sums.h"
+#include "model/sum_ranges.h"
 #include "numeric/javascript_writer.h"
 #include "numeric/sort.h"
 

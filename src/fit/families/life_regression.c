@@ -2,11 +2,11 @@
 
 #include "fit/data/outcome.h"
 #include "fit/life_bounds.h"
-#include "fit/life_scatter.h"
+#include "fit/life_bounds_fallback.h"
 #include "fit/model/fitted_model.h"
-#include "fit/uncertainty.h"
+#include "fit/prediction_intervals.h"
 #include "model/bound_results.h"
-#include "model/result_sums.h"
+#include "model/sum_ranges.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A number, or a transform of one, by least squares. */
 #include "fit/data/outcome.h"
 #include "fit/model/fitted_model.h"
-#include "fit/uncertainty.h"
+#include "fit/prediction_intervals.h"
 
 static bool solve(Fit *fit, Problem problem, const Fit *like, Notes *notes, GError **error)
 {

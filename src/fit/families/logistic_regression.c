@@ -2,7 +2,7 @@
  * classes, by proportional odds. */
 #include "fit/data/outcome.h"
 #include "fit/model/fitted_model.h"
-#include "fit/uncertainty.h"
+#include "fit/prediction_intervals.h"
 #include "numeric/bisection.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@ families = [
   ['linear', 'linear_regression.c'],
   ['logistic', 'logistic_regression.c'],
   ['ordinal', 'logistic_regression.c'],
-  ['pairs', 'paired_logistic.c'],
+  ['pairs', 'four_class_logistic.c'],
   ['cox', 'cox_regression.c'],
   ['lognormal', 'life_regression.c'],
   ['weibull', 'life_regression.c'],

@@ -2,7 +2,7 @@
 #include "fit/equation/parameters.h"
 #include "fit/equation/tested_equation.h"
 #include "fit/model/fitted_model.h"
-#include "fit/uncertainty.h"
+#include "fit/prediction_intervals.h"
 
 #include <math.h>
 

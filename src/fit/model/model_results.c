@@ -4,8 +4,8 @@
 #include "fit/data/outcome.h"
 #include "model/bound_results.h"
 #include "model/cases/case.h"
-#include "model/model_finish.h"
-#include "model/result_sums.h"
+#include "model/model_apply_spec.h"
+#include "model/sum_ranges.h"
 
 #include <math.h>
 

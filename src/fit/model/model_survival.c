@@ -1,8 +1,8 @@
 /* The results of a censored outcome: its median, and its chances of lasting. */
 #include "fit/model/fitted_model.h"
 
-#include "model/model_finish.h"
-#include "model/result_sums.h"
+#include "model/model_apply_spec.h"
+#include "model/sum_ranges.h"
 
 #include <math.h>
 

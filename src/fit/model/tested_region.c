@@ -1,7 +1,7 @@
 #include "fit/model/tested_region.h"
 
-#include "fit/design/covariance.h"
-#include "fit/design/distance.h"
+#include "fit/design/mahalanobis.h"
+#include "fit/design/matrix_statistics.h"
 #include "numeric/javascript_writer.h"
 
 #include <cblas.h>

@@ -1,7 +1,7 @@
 /* The cumulative logit. Its parameters are those of the matrix, then the offsets of the thresholds
  * after the first, whose offset is 0. */
 #include "fit/regression/likelihood.h"
-#include "fit/regression/logit_terms.h"
+#include "fit/regression/logit_derivatives.h"
 #include "numeric/arithmetic.h"
 
 #include <cblas.h>

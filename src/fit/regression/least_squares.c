@@ -1,5 +1,5 @@
 /* Least squares by Householder QR, refined in extended precision where rounding could show. */
-#include "fit/design/covariance.h"
+#include "fit/design/matrix_statistics.h"
 #include "fit/regression/regression.h"
 #include "numeric/arithmetic.h"
 #include "numeric/distribution.h"

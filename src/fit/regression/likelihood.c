@@ -1,6 +1,6 @@
 #include "fit/regression/likelihood.h"
 
-#include "fit/design/covariance.h"
+#include "fit/design/matrix_statistics.h"
 #include "numeric/newton.h"
 
 #include <cblas.h>

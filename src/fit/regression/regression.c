@@ -1,6 +1,6 @@
 #include "fit/regression/regression.h"
 
-#include "fit/design/distance.h"
+#include "fit/design/mahalanobis.h"
 
 #include <cblas.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* What a curve may be a function of: a plain numeric input, or the ratio of two. */
 #pragma once
 
-#include "fit/design/covariance.h"
 #include "fit/design/design.h"
+#include "fit/design/matrix_statistics.h"
 
 enum { ARGUMENT_QUANTILES = 41 };
 

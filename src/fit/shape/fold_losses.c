@@ -1,6 +1,6 @@
 #include "fit/shape/fold_losses.h"
 
-#include "fit/regression/logit_terms.h"
+#include "fit/regression/logit_derivatives.h"
 #include "fit/regression/model_matrix.h"
 #include "numeric/newton.h"
 

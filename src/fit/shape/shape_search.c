@@ -1,6 +1,6 @@
 #include "fit/shape/shape_search.h"
 
-#include "fit/data/series.h"
+#include "fit/data/row_clusters.h"
 #include "fit/shape/derived_inputs.h"
 #include "fit/shape/variance_function.h"
 

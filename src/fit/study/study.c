@@ -1,10 +1,10 @@
 #include "fit/study/study.h"
 
-#include "base/phrases.h"
-#include "fit/data/censoring_signs.h"
+#include "base/translated_phrases.h"
+#include "fit/data/censoring_warnings.h"
 #include "fit/families/family_choice.h"
 #include "fit/model/fitted_model.h"
-#include "fit/study/diagnosis.h"
+#include "fit/study/fit_warnings.h"
 #include "fit/study/influence.h"
 #include "model/bound_results.h"
 

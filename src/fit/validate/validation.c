@@ -1,7 +1,7 @@
 #include "fit/validate/validation.h"
 
 #include "fit/data/frequency_weights.h"
-#include "fit/validate/held_out.h"
+#include "fit/validate/held_out_metrics.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 sources += files(
-  'algebra.c',
   'scale_constraints.c',
+  'sums_and_products.c',
   'title_bands.c',
   'trial_cases.c',
 )

@@ -1,6 +1,6 @@
 /* A grid chart: panels with families of curves, read along lines parallel to the page's edges.
  *
- *     split.c, panel_tree.c   take the formula apart into functions of two quantities
+ *     expression_splits.c, panel_tree.c   take the formula apart into functions of two quantities
  *     grid_plan.c             graduates each quantity, and ranks the trees by their reading error
  *     arrangement.c           puts the panels in rows and columns, and panel_frames.c on the page
  *     plan_to_chart.c          adds the steps, with input_curves.c, contours.c and hatching.c */
@@ -10,8 +10,8 @@
 #include "chart/text/standard_reading_styles.h"
 #include "layout/common/scale_constraints.h"
 #include "layout/grid/plan/arrangement.h"
+#include "layout/grid/plan/expression_splits.h"
 #include "layout/grid/plan/grid_tuning.h"
-#include "layout/grid/plan/split.h"
 #include "layout/grid/plan_to_chart.h"
 #include "numeric/jumps.h"
 #include "numeric/sort.h"

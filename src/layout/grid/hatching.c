@@ -2,7 +2,7 @@
  * square as valid or not. Only what no valid point reaches is hatched. */
 #include "layout/grid/hatching.h"
 
-#include "layout/grid/plan/split.h"
+#include "layout/grid/plan/expression_splits.h"
 #include "numeric/bisection.h"
 
 enum { SQUARES = 96, MESH = 200, SQUARES_PER_LINE = 3, MOST_GAP_SQUARES = 2, HALVINGS = 6 };

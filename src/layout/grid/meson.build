@@ -12,8 +12,8 @@ sources += files(
   'polyline.c',
   'thinning.c',
   'plan/arrangement.c',
+  'plan/expression_splits.c',
   'plan/grid_plan.c',
   'plan/panel_tree.c',
   'plan/rewrites.c',
-  'plan/split.c',
 )

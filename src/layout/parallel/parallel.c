@@ -9,8 +9,8 @@
 #include "layout/parallel/intermediate_results.h"
 #include "layout/parallel/parallel_tuning.h"
 #include "layout/parallel/plan_inputs.h"
-#include "model/result_sums.h"
 #include "model/sample_cases.h"
+#include "model/sum_ranges.h"
 
 /* Two results can share the last line, one on each side. */
 enum { MOST_RESULTS = 2, MOST_HEADERS = MOST_PARALLEL_INPUTS + MOST_EQUATIONS };

@@ -6,7 +6,7 @@
 #include "chart/reading/typical_cases.h"
 #include "layout/common/scale_constraints.h"
 #include "layout/common/title_bands.h"
-#include "model/result_sums.h"
+#include "model/sum_ranges.h"
 
 /* The last digits of a fit vary by processor, and must not steer the search. */
 enum { SEARCH_DIGITS = 5 };

@@ -1,7 +1,7 @@
 /* The points chart of a sum of terms: a points scale, a row for each input, the total, and a row
  * for each result. */
 #include "base/arrays.h"
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "chart/construction_interface.h"
 #include "chart/labels/bands.h"
 #include "chart/labels/data_spread.h"
@@ -18,7 +18,7 @@
 #include "layout/points/interaction_rows.h"
 #include "layout/points/points_tuning.h"
 #include "model/points.h"
-#include "model/result_sums.h"
+#include "model/sum_ranges.h"
 #include "page/markup.h"
 
 static const Point up = {0, -1}, down = {0, 1};

@@ -1,7 +1,7 @@
 #include "model/cases/case_table.h"
 
 #include "base/error.h"
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 
 #include <math.h>
 #include <string.h>

@@ -16,12 +16,12 @@
 #include "model/equation/result_rounding.h"
 #include "model/equation/singularities.h"
 #include "model/lets.h"
-#include "model/model_finish.h"
-#include "model/result_sums.h"
+#include "model/model_apply_spec.h"
 #include "model/sample_cases.h"
 #include "model/sum/bridge_small_jumps.h"
 #include "model/sum/equation_link.h"
 #include "model/sum/find_sum.h"
+#include "model/sum_ranges.h"
 #include "numeric/roots.h"
 
 #include <math.h>

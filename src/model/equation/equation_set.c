@@ -5,7 +5,7 @@
 
 #include "base/arrays.h"
 #include "model/equation/equation.h"
-#include "model/equation/joined_model.h"
+#include "model/equation/multi_result_model.h"
 #include "model/equation/rearrange.h"
 #include "model/equation/result_requirements.h"
 #include "model/lets.h"

@@ -1,8 +1,8 @@
 #include "model/sum/find_sum.h"
 
 #include "model/sample_cases.h"
+#include "model/sum/additive_transforms.h"
 #include "model/sum/inner_expression.h"
-#include "model/sum/transform.h"
 #include "numeric/javascript_writer.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 #include "page/document/document.h"
-#include "page/document/document_parts.h"
+#include "page/document/document_private.h"
 
 #define PICTURE_MM 110.0
 #define PICTURE_MARGIN_MM 2.0

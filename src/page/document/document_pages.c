@@ -1,7 +1,7 @@
 /* Sets a Document. Each element becomes one or more cuttings, which are small Pages. These flow
  * down the sheets, and are pasted up when the number of sheets is known. */
 #include "page/document/document.h"
-#include "page/document/document_parts.h"
+#include "page/document/document_private.h"
 #include "page/document/tabular_page.h"
 #include "page/maths/typeset_formula.h"
 

@@ -1,6 +1,6 @@
 /* A Document as plain text, CSV, Markdown or LaTeX. */
 #include "page/document/document.h"
-#include "page/document/document_parts.h"
+#include "page/document/document_private.h"
 #include "page/maths/typeset_formula.h"
 
 #include <string.h>

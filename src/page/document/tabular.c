@@ -1,7 +1,7 @@
 #include "page/document/tabular.h"
 #include "base/arrays.h"
 #include "base/number.h"
-#include "page/document/tabular_cells.h"
+#include "page/document/tabular_private.h"
 #include "page/markup.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "page/document/tabular_page.h"
 
-#include "base/phrases.h"
-#include "page/document/tabular_cells.h"
+#include "base/translated_phrases.h"
+#include "page/document/tabular_private.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A Tabular as text. Each cell is spelt for the format, then padded so that the columns line up. */
 #include "base/names.h"
 #include "page/document/tabular.h"
-#include "page/document/tabular_cells.h"
+#include "page/document/tabular_private.h"
 #include "page/escape.h"
 
 #include <string.h>

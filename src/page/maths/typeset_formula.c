@@ -1,9 +1,10 @@
-/* Walks an Expr, and hands its arithmetic to notation.h. Functions and conditions are set here. */
+/* Walks an Expr, and hands its arithmetic to brackets_and_signs.h. Functions and conditions are set
+ * here. */
 #include "page/maths/typeset_formula.h"
 
-#include "base/phrases.h"
+#include "base/translated_phrases.h"
 #include "page/markup.h"
-#include "page/maths/notation.h"
+#include "page/maths/brackets_and_signs.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "layout/grid/plan/rewrites.h"
 
-#include "layout/common/algebra.h"
+#include "layout/common/sums_and_products.h"
 #include "layout/grid/plan/grid_tuning.h"
 #include "model/equation/rearrange.h"
 #include "model/sample_cases.h"

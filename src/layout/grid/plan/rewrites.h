@@ -2,7 +2,7 @@
  * if it gives the same values on the cases. */
 #pragma once
 
-#include "layout/grid/plan/split.h"
+#include "layout/grid/plan/expression_splits.h"
 
 /* By a change of variable, as from a and b to a/b and b; and by taking out an input that each
  * branch has as a factor, or that it is linear in. */

@@ -2,7 +2,7 @@
  * still open. Quantities are immutable once they have their children, and counted. */
 #pragma once
 
-#include "layout/common/algebra.h"
+#include "layout/common/sums_and_products.h"
 #include "layout/staged/forms/homogeneous_curve.h"
 
 typedef enum {
