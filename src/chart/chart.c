@@ -200,10 +200,7 @@ void chart_begin_group(const Chart *chart, PageGroupKind kind, const char *name)
 
 void chart_begin_scale(const Chart *chart, const Scale *scale)
 {
-    if (scale && scale->name)
-        chart_begin_group(chart, GROUP_SCALE, scale->name);
-    else
-        chart_begin_group(chart, GROUP_AID, "classes");
+    chart_begin_group(chart, GROUP_SCALE, scale->name);
 }
 
 void chart_begin_case(const Chart *chart, size_t index)

@@ -182,8 +182,7 @@ Scale *chart_find(const Chart *chart, ScaleRole role, size_t index);
 /* What a variable's scale is even in: its part in the sum. NULL if it has none of its own. */
 Function *chart_measure(const Chart *chart, const Variable *variable);
 
-/* What is painted or written from now on belongs to this group, scale or worked case. Only the row
- * of classes has no named scale. */
+/* What is painted or written from now on belongs to this group, scale or worked case. */
 void chart_begin_group(const Chart *chart, PageGroupKind kind, const char *name);
 void chart_begin_scale(const Chart *chart, const Scale *scale);
 void chart_begin_case(const Chart *chart, size_t index);

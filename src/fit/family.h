@@ -1,5 +1,5 @@
 /* A family of regression: all that differs between one and another. Each is in families/, and has a
- * line in the meson.build there. test/extensions/ has two small ones to start from. */
+ * line in the meson.build there. test/extensions/ has small ones to start from. */
 #pragma once
 
 #include "fit/metrics.h"

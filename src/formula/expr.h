@@ -161,9 +161,9 @@ static inline bool expr_is_condition(const Expr *expr)
     return precedence >= PRECEDENCE_OR && precedence <= PRECEDENCE_COMPARISON;
 }
 
-static inline bool expr_is_inequality(const Expr *expr)
+static inline bool expr_is_inequality(ExprKind kind)
 {
-    return expr->kind >= EXPR_LESS && expr->kind <= EXPR_GREATER_EQUAL;
+    return kind >= EXPR_LESS && kind <= EXPR_GREATER_EQUAL;
 }
 
 /* The condition that it is, perhaps within I() or factor(); or NULL. */

@@ -227,11 +227,6 @@ static Expr *parse_raised(Parser *parser)
     return negative ? expr_unary(EXPR_NEGATE, expr_number(value)) : expr_number(value);
 }
 
-static bool is_ordering(ExprKind kind)
-{
-    return kind >= EXPR_LESS && kind <= EXPR_GREATER_EQUAL;
-}
-
 static bool is_whole(const Expr *expr)
 {
     return expr->kind == EXPR_NUMBER && expr->number == floor(expr->number);
@@ -297,7 +292,7 @@ static Expr *parse_operations(Parser *parser, Precedence least)
             if (!length || kind == EXPR_NOT || syntax_precedence(kind) < least)
                 break;
             if (compared && syntax_precedence(kind) == PRECEDENCE_COMPARISON &&
-                !(is_ordering(kind) && is_ordering(compared->kind)))
+                !(expr_is_inequality(kind) && expr_is_inequality(compared->kind)))
                 return refuse(parser, at,
                               "a second '%.*s' makes this unclear; keep one, or add "
                               "brackets",
@@ -308,7 +303,7 @@ static Expr *parse_operations(Parser *parser, Precedence least)
             if (!right)
                 return NULL;
         }
-        const bool chained = compared && is_ordering(kind);
+        const bool chained = compared && expr_is_inequality(kind);
         Expr *first = chained ? expr_ref(compared->args[1]) : g_steal_pointer(&left);
         Expr *joined = typed(parser, at, expr_binary(kind, first, right));
         if (!joined)

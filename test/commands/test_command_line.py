@@ -6,8 +6,13 @@ import resource
 import shutil
 import subprocess
 import time
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
+
+SCHEMA = ElementTree.parse(Path(__file__).resolve().parents[2] / "packaging/nomogram.xsd")
+KINDS = [word.get("value") for word in SCHEMA.findall("{*}simpleType[@name='kind']//{*}enumeration")]
 
 SUM = """<nomogram version="1" title="{title}">
   <equation>y = u + 2*v</equation>
@@ -313,7 +318,7 @@ def test_a_moved_installation_runs_with_its_own_fonts_and_library(nomo, build):
         ("d", ["draw", "describe"]),
         ("draw sum.xml --geo", ["--geometry"]),
         ("draw sum.xml --orientation ", ["portrait", "landscape"]),
-        ("draw sum.xml --kind gr", ["grid"]),
+        ("draw sum.xml --kind ", KINDS),
         ("fit --fold", ["--folds", "--fold-column"]),
         ("draw sum", ["sum.xml"]),
         ("draw sum.xml -o sum", ["sum.xml"]),

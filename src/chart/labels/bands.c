@@ -165,13 +165,10 @@ static GArray *pieces_of(const Scale *scale, const Band *bands, size_t count)
 bool bands_add_along(Chart *chart, const Scale *scale, const Band *bands, size_t count,
                      double offset_mm, GError **error)
 {
-    if (count == 0)
-        return true;
     if (scale->turns->len > 0 && !scale->stacked)
         return FAIL(error, ERROR_UNTRUE,
                     "the scale of '%s' turns back, so it has no free side for its bands",
                     scale->name);
-    chart_begin_scale(chart, scale);
     g_autoptr(GArray) all = pieces_of(scale, bands, count);
     const Band *pieces = (const Band *)(void *)all->data;
     bool tinted = false;
@@ -208,6 +205,7 @@ bool bands_add(Chart *chart, GError **error)
         for (size_t k = 0; k < variable->n_bands; k++)
             bands[k] =
                 (Band){variable->bands[k].name, variable_band_range(variable, &variable->bands[k])};
+        chart_begin_scale(chart, scale);
         if (!bands_add_along(chart, scale, bands, variable->n_bands, offset_mm, error))
             return false;
     }

@@ -9,7 +9,8 @@ double bands_depth_mm(const Chart *chart);
 /* How far a variable's second unit, bands or data reach behind its scale, upright or a row. */
 double bands_back_depth_mm(const Chart *chart, const Variable *variable, bool row);
 
-/* Draws bands of the values of `scale`, which need not be graduated, `offset_mm` behind it. */
+/* Draws bands of the values of `scale`, which need not be graduated, `offset_mm` behind it. They
+ * join the group that was last begun. */
 bool bands_add_along(Chart *chart, const Scale *scale, const Band *bands, size_t count,
                      double offset_mm, GError **error);
 

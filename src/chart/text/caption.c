@@ -358,12 +358,12 @@ void caption_paint(const Caption *caption, const Chart *chart, Box sheet, double
 {
     const Theme *theme = chart->request.theme;
     if (caption->title) {
-        chart->page->group = page_group(chart->page, GROUP_PART, "title");
+        chart_begin_group(chart, GROUP_PART, "title");
         page_block(chart->page, caption->title,
                    (Point){sheet.left, sheet.top - caption->title->metrics.ink.top}, theme->ink);
     }
     if (caption->project) {
-        chart->page->group = page_group(chart->page, GROUP_PART, "title-block");
+        chart_begin_group(chart, GROUP_PART, "title-block");
         const double bottom_mm = MAX(sheet.bottom, foot_top_mm + caption->foot_mm);
         page_block(chart->page, caption->project,
                    (Point){sheet.left, bottom_mm - caption->project->metrics.height_mm},
@@ -371,15 +371,14 @@ void caption_paint(const Caption *caption, const Chart *chart, Box sheet, double
     }
     if (caption->paragraphs->len == 0)
         return;
-    chart->page->group = page_group(chart->page, GROUP_PART, "caption");
+    chart_begin_group(chart, GROUP_PART, "caption");
     page_line(chart->page, (Point){sheet.left, foot_top_mm + RULE_GAP_MM},
               (Point){sheet.right, foot_top_mm + RULE_GAP_MM},
               (Pen){0.15, theme->muted, DASH_SOLID});
     for (size_t i = 0; i < caption->paragraphs->len; i++) {
         const Paragraph *paragraph = &g_array_index(caption->paragraphs, Paragraph, i);
         const Point origin = point_moved((Point){sheet.left, foot_top_mm}, paragraph->origin, 1);
-        chart->page->group = page_group(chart->page, GROUP_PART,
-                                        paragraph->worked == NO_CASE ? "caption" : "examples");
+        chart_begin_group(chart, GROUP_PART, paragraph->worked == NO_CASE ? "caption" : "examples");
         page_block(chart->page, paragraph->block, origin, theme->ink);
         const double y = origin.y + 0.7 * paragraph->block->metrics.baseline_mm;
         if (paragraph->worked != NO_CASE)

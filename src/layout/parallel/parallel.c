@@ -231,6 +231,9 @@ static bool add_results(ParallelDrawing *drawing, double middle, GError **error)
         upright_title_attach(&drawing->headers[count + i], scale, chart, drawing->bands);
     }
 
+    if (model->n_classes == 0)
+        return true;
+    chart_begin_group(chart, GROUP_AID, "classes");
     g_autoptr(Scale) sums = scale_new(NULL, ROLE_TOTAL, NULL, results_sums(model));
     run_upright(drawing, sums, result_line(drawing), NULL, middle, left);
     return bands_add_along(chart, sums, model->classes, model->n_classes,

@@ -378,7 +378,10 @@ static void add_title(const PointsLayout *layout, size_t index)
     const double half = (box_height(ink) + title_air_mm(row)) / 2;
     const double wanted = row->y + (row->scale ? 0 : row->below_mm / 4);
     const double y = MAX(MIN(wanted, lane.max - half), lane.min + half);
-    chart_begin_scale(chart, row->scale);
+    if (row->scale)
+        chart_begin_scale(chart, row->scale);
+    else
+        chart_begin_group(chart, GROUP_AID, "classes");
     occupancy_put(chart->occupancy, row->heading,
                   (Point){chart->frame.left + 0.3, y - box_centre(ink).y},
                   chart->request.theme->ink);
@@ -409,6 +412,7 @@ static bool add_classes(const PointsLayout *layout, const ChartRow *row, GError 
     g_autoptr(Scale) line = scale_new(NULL, ROLE_TOTAL, NULL, sums);
     run_row(layout, row, line);
     chart->classes_y_mm = row->y;
+    chart_begin_group(chart, GROUP_AID, "classes");
     return bands_add_along(chart, line, chart->request.model->classes,
                            chart->request.model->n_classes, 0, error);
 }

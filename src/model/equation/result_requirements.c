@@ -109,7 +109,7 @@ static Range limits_of(const Expr *condition, const char *result)
     if (condition->kind == EXPR_AND)
         return range_shared(limits_of(condition->args[0], result),
                             limits_of(condition->args[1], result));
-    if (condition->kind < EXPR_LESS || condition->kind > EXPR_GREATER_EQUAL)
+    if (!expr_is_inequality(condition->kind))
         return open;
     /* A conversion of units may have put a factor on either side. */
     g_autoptr(Expr) difference =

@@ -264,7 +264,7 @@ static Phrase set_logic(MathsSetting setting, const Expr *expr)
     const Expr *first = expr->args[0], *second = expr->args[1];
     const bool both = expr->kind == EXPR_AND;
     Phrase part = phrase_at_least(setting, set(setting, first), expr_precedence(expr));
-    if (both && expr_is_inequality(first) && expr_is_inequality(second) &&
+    if (both && expr_is_inequality(first->kind) && expr_is_inequality(second->kind) &&
         expr_equal(first->args[1], second->args[0]))
         part.row = relate(setting, part.row, second);
     else

@@ -130,7 +130,7 @@ static void change_at_branches(GArray *splits, const RewriteTarget *target, cons
         g_ptr_array_find_with_equal_func(tried, branch, are_equal, NULL))
         return;
     g_ptr_array_add(tried, (void *)branch);
-    if (expr_is_inequality(branch))
+    if (expr_is_inequality(branch->kind))
         change_at_condition(splits, target, branch);
     else if (branch != target->expr && !expr_is_condition(branch))
         change_variable(splits, target, target->expr, branch, false);
